@@ -1,0 +1,156 @@
+"""All that a body remembers between ticks, and what it is told on each."""
+
+from enum import IntEnum
+from typing import Annotated
+
+from silkline._core.events import EventLog
+from silkline._core.geometry import Capsule
+from silkline._core.jit import kernel
+from silkline._core.knobs import Knobs
+from silkline._core.record import Record, Rows, rows_reader, scratch_maker
+from silkline.spatial.values import Quat, Vec3
+
+LEFT, RIGHT = 0, 1
+HANDS = 2
+
+# Stands for "not since the start" in the timers below.
+LONG_AGO = 1e6
+
+
+class Mode(IntEnum):
+    GROUND = 0
+    AIR = 1
+    SWING = 2
+
+
+class Command(Record):
+    move_right: float
+    move_forward: float
+    look: Vec3
+    aim_at: Vec3
+    has_aim: bool
+    swing: bool
+    jump: bool
+
+
+class Rope(Record):
+    held: bool
+    # Fired with help, and not at a crosshair, so the assists may reel it, soften it and let it go.
+    assisted: bool
+    part: int
+    anchor: Vec3
+    anchor_velocity: Vec3
+    pivot_offset: Vec3
+    length: float
+    tension: float
+    reel_speed: float
+    # In m/s^2. Asked for more, the rope pays out.
+    strongest_pull: float
+    age: float
+    driven_for: float
+    blocked_for: float
+
+
+class Forces(Record):
+    """In newtons, over the last tick."""
+
+    gravity: Vec3
+    tension: Vec3
+    push: Vec3
+    boost: Vec3
+    steering: Vec3
+    external: Vec3
+    drag: Vec3
+    assist: Vec3
+    control: Vec3
+
+
+class Footing(Record):
+    """The floor that the body stands on, or last stood on."""
+
+    normal: Vec3
+    height: float
+    part: int
+
+
+class Senses(Record):
+    """What the assists last saw. They look less often than every tick."""
+
+    street_height: float
+    wall_push: Vec3
+    next_look: float
+
+
+class Intent(Record):
+    """The player's input, digested."""
+
+    heading: Vec3
+    # Where the assists take the body: the heading, turned by the stick.
+    course: Vec3
+    # How far the stick is held, forward or sideways, from 0 to 1.
+    effort: float
+    # From -1, looking down to shed height, to 1.
+    climb: float
+    swing: bool
+    swing_pressed: bool
+    swing_released: bool
+    jump: bool
+    since_jump_press: float
+
+
+class Body(Record):
+    time: float
+    position: Vec3
+    velocity: Vec3
+    rotation: Quat
+    mode: Mode
+    ropes: Annotated[Rows[Rope], HANDS]
+    forces: Forces
+    log: EventLog
+    intent: Intent
+    footing: Footing
+    senses: Senses
+    external_force: Vec3
+    impulse: Vec3
+    # The `frame` lean's last forward, and the `euler` lean's (pitch, yaw, roll).
+    facing: Vec3
+    euler: Vec3
+    since_footing: float
+    since_rope: float
+    # A press that found no anchor is tried again after this long.
+    retry_in: float
+    is_retrying: bool
+    # Speed above the cap that well-timed jumps have earned, in m/s.
+    surge: float
+    # Just placed, and not yet sure whether it stands.
+    is_new: bool
+    was_touching: bool
+    # No surface is within this distance of the spine, in that revision of the world. It saves
+    # queries and never changes a result.
+    clearance: float
+    clearance_revision: int
+
+
+bodies_in = rows_reader(Body)
+commands_in = rows_reader(Command)
+new_bodies = scratch_maker(Body, 1)
+
+
+@kernel
+def capsule_of(tuning: Knobs) -> Capsule:
+    return Capsule(tuning.body.reach, tuning.body.half_spine)
+
+
+@kernel
+def is_roped(body: Body) -> bool:
+    return body.ropes[LEFT].held or body.ropes[RIGHT].held
+
+
+@kernel
+def pivot_of(rope: Rope) -> Vec3:
+    return rope.anchor + rope.pivot_offset
+
+
+@kernel
+def leave_ground(body: Body) -> None:
+    body.mode = Mode.SWING if is_roped(body) else Mode.AIR

@@ -1,0 +1,87 @@
+"""What happened to a body, in a log of fixed size."""
+
+from enum import IntEnum
+from typing import Annotated
+
+from silkline._core.jit import kernel
+from silkline._core.record import Record, Rows, copy_record
+from silkline.spatial.values import Vec3
+
+MOST_EVENTS = 8
+NO_HAND = -1
+
+
+class Kind(IntEnum):
+    ATTACH = 0
+    MISS = 1
+    RELEASE = 2
+    JUMP = 3
+    LAND = 4
+    HIT = 5
+    LIMIT = 6
+
+
+class Reason(IntEnum):
+    NONE = 0
+    # Why a web missed, or an anchor was refused.
+    OUT_OF_RANGE = 1
+    TAKES_NO_WEB = 2
+    TOO_CLOSE = 3
+    TOO_LONG = 4
+    TOO_LOW = 5
+    TOO_WIDE = 6
+    BEHIND = 7
+    OUTSCORED = 8
+    ARC_HITS = 9
+    BLOCKED = 10
+    # Why a rope was let go, or where a jump was from.
+    LET_GO = 11
+    CHAIN = 12
+    JUMP = 13
+    PART_REMOVED = 14
+    TELEPORT = 15
+    GROUND = 16
+    LEAP = 17
+    ROPE = 18
+    # Which loop reached its bound.
+    SLIDE = 19
+    EVENTS = 20
+
+
+class Event(Record):
+    kind: Kind
+    reason: Reason
+    hand: int
+    point: Vec3
+    speed: float
+
+
+class EventLog(Record):
+    count: int
+    # How many belong to the last tick. The rest came since, and are told with the next.
+    told: int
+    events: Annotated[Rows[Event], MOST_EVENTS]
+
+
+@kernel
+def note(log: EventLog, kind: Kind, reason: Reason, hand: int, point: Vec3, speed: float) -> None:
+    if log.count == MOST_EVENTS:
+        last = log.events[MOST_EVENTS - 1]
+        last.kind, last.reason, last.hand = Kind.LIMIT, Reason.EVENTS, NO_HAND
+        return
+    event = log.events[log.count]
+    event.kind, event.reason, event.hand, event.point, event.speed = (
+        kind,
+        reason,
+        hand,
+        point,
+        speed,
+    )
+    log.count += 1
+
+
+@kernel
+def forget_told(log: EventLog) -> None:
+    for index in range(log.told, log.count):
+        copy_record(log.events[index - log.told], log.events[index])
+    log.count, log.told = log.count - log.told, 0

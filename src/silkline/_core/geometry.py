@@ -1,0 +1,66 @@
+"""How a world's triangles and their tree lie in memory."""
+
+from typing import NamedTuple
+
+from silkline._core.jit import kernel
+from silkline._core.record import Memory, Record, Rows, rows_reader
+from silkline.spatial.values import Vec3
+
+# The gap that a body keeps from every surface. All of geometry's tolerances come from it.
+SKIN = 0.01
+TOUCHING = SKIN * 1e-7
+GRAZING = SKIN / 50.0
+
+NO_PART = 0
+
+
+class Triangle(Record):
+    a: Vec3
+    b: Vec3
+    c: Vec3
+    normal: Vec3
+    part: int
+
+
+class Node(Record):
+    """A box with two children, or, where `right` <= 0, with `-right` triangles from `left` on.
+
+    Node 0 is the root, and so nobody's child.
+    """
+
+    low: Vec3
+    high: Vec3
+    left: int
+    right: int
+
+
+class PartFlags(Record):
+    present: bool
+    takes_web: bool
+
+
+class Geometry(NamedTuple):
+    nodes: Rows[Node]
+    triangles: Rows[Triangle]
+    parts: Rows[PartFlags]
+    revision: int
+
+
+class Capsule(NamedTuple):
+    """All points within `radius` of an upright segment. A sphere has no spine; a ray, neither."""
+
+    radius: float
+    half_spine: float
+
+
+Buffers = tuple[Memory, Memory, Memory, int]
+
+nodes_in = rows_reader(Node)
+triangles_in = rows_reader(Triangle)
+parts_in = rows_reader(PartFlags)
+
+
+@kernel
+def geometry_in(buffers: Buffers) -> Geometry:
+    nodes, triangles, parts, revision = buffers
+    return Geometry(nodes_in(nodes), triangles_in(triangles), parts_in(parts), revision)

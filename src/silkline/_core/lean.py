@@ -1,0 +1,115 @@
+"""How the drawn body turns. The capsule itself stays upright."""
+
+import math
+
+from silkline._core.body import HANDS, Body, Mode
+from silkline._core.jit import kernel
+from silkline._core.knobs import Knobs
+from silkline._core.quaternion import from_frame, rotate, turn_toward
+from silkline._core.vector import EAST, UP, ZERO, cross, dot, flatten, norm, reject, unit
+from silkline.spatial.values import Quat, Vec3
+
+# Slower than this, in m/s, the velocity gives no heading.
+HEADING_SPEED = 0.5
+
+
+@kernel
+def hanging_up(body: Body) -> Vec3:
+    """Along the webs that are seen, or straight up."""
+    total = ZERO
+    if body.mode == Mode.SWING:
+        for hand in range(HANDS):
+            if body.ropes[hand].held:
+                total += unit(body.ropes[hand].anchor - body.position)
+    return unit(total) if norm(total) > 0.1 else UP
+
+
+@kernel
+def _forward(body: Body, up: Vec3) -> Vec3:
+    kept = reject(body.facing, up)
+    if norm(kept) < 1e-3:
+        kept = cross(up, rotate(body.rotation, EAST))
+    if norm(kept) < 1e-3:
+        kept = cross(up, EAST if abs(up.x) < 0.9 else UP)
+    travel = reject(body.velocity, up)
+    is_backswing = (
+        body.mode != Mode.GROUND and max(dot(travel, kept), dot(travel, body.intent.heading)) < 0.0
+    )
+    return unit(kept if norm(travel) < HEADING_SPEED or is_backswing else travel)
+
+
+@kernel
+def lean_by_frame(tuning: Knobs, body: Body) -> None:
+    up = hanging_up(body)
+    body.facing = _forward(body, up)
+    body.rotation = turn_toward(
+        body.rotation,
+        from_frame(cross(body.facing, up), body.facing, up),
+        1.0 - math.exp(-tuning.lean.rate * tuning.tick),
+        math.radians(tuning.lean.max_turn_rate) * tuning.tick,
+    )
+
+
+@kernel
+def _swap_axes(a: Vec3) -> Vec3:
+    """Between our axes and Unreal's, in which the `euler` law is defined."""
+    return Vec3(a.y, a.x, a.z)
+
+
+@kernel
+def _angle(y: float, x: float) -> float:
+    # Adding zero clears the sign of a negative zero.
+    return math.atan2(y + 0.0, x + 0.0)
+
+
+@kernel
+def _euler_of(forward: Vec3, up: Vec3) -> Vec3:
+    """(pitch, yaw, roll), from vectors in Unreal's axes."""
+    yaw = _angle(forward.y, forward.x)
+    level_side = Vec3(-math.sin(yaw), math.cos(yaw), 0.0)
+    roll = _angle(dot(up, level_side), dot(cross(up, forward), level_side))
+    return Vec3(_angle(forward.z, norm(flatten(forward))), yaw, roll)
+
+
+@kernel
+def _rotation_of(euler: Vec3) -> Quat:
+    pitch, yaw, roll = euler
+    level = Vec3(math.sin(yaw), math.cos(yaw), 0.0)
+    forward = level * math.cos(pitch) + UP * math.sin(pitch)
+    unrolled_up = UP * math.cos(pitch) - level * math.sin(pitch)
+    up = unrolled_up * math.cos(roll) + cross(forward, unrolled_up) * math.sin(roll)
+    return from_frame(cross(forward, up), forward, up)
+
+
+@kernel
+def _ease(now: float, target: float, share: float) -> float:
+    short_way = math.pi - (math.pi - (target - now)) % math.tau
+    return now + short_way * share
+
+
+@kernel
+def euler_target(body: Body) -> Vec3:
+    """Where the `euler` law is heading. It is taken before the body moves."""
+    velocity = _swap_axes(body.velocity)
+    yaw = _angle(velocity.y, velocity.x)
+    if body.mode != Mode.SWING:
+        return Vec3(0.0, yaw if norm(flatten(velocity)) > HEADING_SPEED else body.euler.y, 0.0)
+    up = _swap_axes(hanging_up(body))
+    hint = unit(cross(up, unit(velocity)))
+    pitch, _, roll = _euler_of(unit(cross(hint, up)), up)
+    return Vec3(pitch, yaw, roll)
+
+
+@kernel
+def lean_by_euler(tuning: Knobs, body: Body, target: Vec3) -> None:
+    now, share = body.euler, min(tuning.lean.rate * tuning.tick, 1.0)
+    body.euler = Vec3(
+        _ease(now.x, target.x, share), _ease(now.y, target.y, share), _ease(now.z, target.z, share)
+    )
+    body.rotation = _rotation_of(body.euler)
+
+
+def carry_rotation_over(body: Body) -> None:
+    """Set both laws' memory from the rotation, so that either can go on from it."""
+    body.facing = rotate(body.rotation, Vec3(0.0, 1.0, 0.0))
+    body.euler = _euler_of(_swap_axes(body.facing), _swap_axes(rotate(body.rotation, UP)))

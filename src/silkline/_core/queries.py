@@ -1,0 +1,144 @@
+"""Questions put to the whole world, through its tree."""
+
+from typing import NamedTuple
+
+from silkline._core.geometry import NO_PART, Capsule, Geometry, Node
+from silkline._core.jit import kernel
+from silkline._core.record import Record, scratch_maker
+from silkline._core.triangle import NEVER, ray_fraction, separation, sweep_fraction
+from silkline._core.vector import ZERO, dot, highest, lowest
+from silkline.spatial.values import Vec3
+
+# Deeper than any tree: see `bvh.MOST_UNEVEN_LEVELS` and `part_tree`.
+STACK_SIZE = 160
+NO_TRIANGLE = -1
+
+RAY = Capsule(0.0, 0.0)
+
+
+class Contact(NamedTuple):
+    """Where a query met the world. `measure` is a share of a cast's move, or else a distance."""
+
+    found: bool
+    measure: float
+    point: Vec3
+    normal: Vec3
+    triangle: int
+    part: int
+
+
+class _Pending(Record):
+    node: int
+    measure: float
+
+
+_new_stack = scratch_maker(_Pending, STACK_SIZE)
+
+
+@kernel
+def _nothing(measure: float) -> Contact:
+    return Contact(False, measure, ZERO, ZERO, NO_TRIANGLE, NO_PART)
+
+
+@kernel
+def _times(a: Vec3, b: Vec3) -> Vec3:
+    return Vec3(a.x * b.x, a.y * b.y, a.z * b.z)
+
+
+@kernel
+def _reciprocal(value: float) -> float:
+    return 1.0 / value if abs(value) > 1e-200 else 1e200
+
+
+@kernel
+def _entry_fraction(node: Node, low: Vec3, high: Vec3, slowness: Vec3) -> float:
+    """When a moving box, now from `low` to `high`, first overlaps the node's."""
+    one, other = _times(node.low - high, slowness), _times(node.high - low, slowness)
+    enter, leave = lowest(one, other), highest(one, other)
+    first = max(max(enter.x, enter.y), max(enter.z, 0.0))
+    return first if first <= min(min(leave.x, leave.y), leave.z) else NEVER
+
+
+@kernel
+def cast(world: Geometry, shape: Capsule, start: Vec3, move: Vec3) -> Contact:
+    """The first surface that `shape` meets on its way from `start`."""
+    extent = Vec3(shape.radius, shape.radius, shape.radius + shape.half_spine)
+    low, high = start - extent, start + extent
+    slowness = Vec3(_reciprocal(move.x), _reciprocal(move.y), _reciprocal(move.z))
+    best, best_index = 1.0, NO_TRIANGLE
+    stack, depth = _new_stack(), 0
+    index, entry = 0, 0.0
+    while True:
+        node = world.nodes[index]
+        if entry <= best and node.right > 0:
+            index, later = node.left, node.right
+            entry = _entry_fraction(world.nodes[index], low, high, slowness)
+            later_entry = _entry_fraction(world.nodes[later], low, high, slowness)
+            if later_entry < entry:
+                index, later, entry, later_entry = later, index, later_entry, entry
+            if later_entry <= best:
+                stack[depth].node, stack[depth].measure = later, later_entry
+                depth += 1
+            continue
+        if entry <= best:
+            for each in range(node.left, node.left - node.right):
+                if shape.radius == 0.0:
+                    fraction = ray_fraction(world.triangles[each], start, move, best)
+                else:
+                    fraction = sweep_fraction(world.triangles[each], shape, start, move, best)
+                if fraction < best or (fraction == best and best_index == NO_TRIANGLE):
+                    best, best_index = fraction, each
+        if depth == 0:
+            break
+        depth -= 1
+        index, entry = stack[depth].node, stack[depth].measure
+
+    if best_index == NO_TRIANGLE:
+        return _nothing(1.0)
+    triangle, stop = world.triangles[best_index], start + move * best
+    if shape.radius == 0.0:
+        facing = -triangle.normal if dot(triangle.normal, move) > 0.0 else triangle.normal
+        return Contact(True, best, stop, facing, best_index, triangle.part)
+    near = separation(triangle, stop, shape.half_spine)
+    return Contact(True, best, near.point, near.normal, best_index, triangle.part)
+
+
+@kernel
+def _squared_gap(node: Node, low: Vec3, high: Vec3) -> float:
+    gap = highest(highest(node.low - high, low - node.high), ZERO)
+    return dot(gap, gap)
+
+
+@kernel
+def nearest(world: Geometry, centre: Vec3, half_spine: float, within: float) -> Contact:
+    """The surface nearest to an upright segment, if there is one `within` that distance."""
+    extent = Vec3(0.0, 0.0, half_spine)
+    low, high = centre - extent, centre + extent
+    best = _nothing(within)
+    stack, depth = _new_stack(), 1
+    stack[0].node, stack[0].measure = 0, 0.0
+    while depth > 0:
+        depth -= 1
+        node, reach = world.nodes[stack[depth].node], max(best.measure, 0.0)
+        if stack[depth].measure > reach * reach:
+            continue
+        if node.right > 0:
+            sooner, later = node.left, node.right
+            sooner_gap = _squared_gap(world.nodes[sooner], low, high)
+            later_gap = _squared_gap(world.nodes[later], low, high)
+            if later_gap < sooner_gap:
+                sooner, later, sooner_gap, later_gap = later, sooner, later_gap, sooner_gap
+            stack[depth].node, stack[depth].measure = later, later_gap
+            stack[depth + 1].node, stack[depth + 1].measure = sooner, sooner_gap
+            depth += 2
+            continue
+        for each in range(node.left, node.left - node.right):
+            triangle = world.triangles[each]
+            to_plane = abs(dot(centre - triangle.a, triangle.normal))
+            if to_plane - half_spine * abs(triangle.normal.z) < best.measure:
+                near = separation(triangle, centre, half_spine)
+                if near.distance < best.measure:
+                    best = Contact(
+                        True, near.distance, near.point, near.normal, each, triangle.part
+                    )
+    return best

@@ -1,0 +1,193 @@
+"""The two rope laws.
+
+The `taut` law is RATTLE: one impulse before the move, sized so that the move ends within the
+rope's length, and one after, which removes outward speed. Ropes change only velocity, so they
+cannot drag a body through a wall. Both hands' ropes are solved together.
+"""
+
+import math
+from typing import NamedTuple
+
+from silkline._core.body import HANDS, LEFT, RIGHT, Body, Rope, pivot_of
+from silkline._core.jit import kernel
+from silkline._core.knobs import Knobs
+from silkline._core.vector import ZERO, capped, clamp, dot, norm, reject, unit
+from silkline.spatial.values import Vec3
+
+SHORTEST = 0.5
+# A rope within this of its length, in metres, is taut.
+TAUT = 1e-6
+# How fast a body is drawn in by a rope that is too short to reach it, in m/s.
+TAKE_UP_SPEED = 6.0
+MOST_REFINEMENTS = 6
+# The `damper` law scales velocity into this range, in m/s.
+DAMPER_SLOWEST, DAMPER_FASTEST = 1.0, 30.0
+
+
+class Line(NamedTuple):
+    """A rope as the solver sees it."""
+
+    held: bool
+    from_pivot: Vec3
+    outward: Vec3
+    # The way that the body gives under a pull: outward, less what a floor forbids.
+    give: Vec3
+
+
+@kernel
+def damper_tension(velocity: Vec3, from_anchor: Vec3, damping: float) -> Vec3:
+    scaled = unit(velocity) * clamp(norm(velocity), DAMPER_SLOWEST, DAMPER_FASTEST)
+    return unit(from_anchor) * (-damping * dot(scaled, from_anchor))
+
+
+@kernel
+def longest_rope(tuning: Knobs) -> float:
+    """Past this length, one tick of the `damper` law overshoots by more than it corrects."""
+    if not tuning.rope.is_damper or tuning.rope.damping == 0.0:
+        return math.inf
+    return 2.0 * tuning.body.mass * tuning.tick_rate / tuning.rope.damping
+
+
+@kernel
+def is_taut(rope: Rope, position: Vec3, margin: float) -> bool:
+    return rope.held and norm(position - pivot_of(rope)) >= rope.length - margin
+
+
+@kernel
+def _line(rope: Rope, held: bool, position: Vec3, floor_normal: Vec3) -> Line:
+    if not held:
+        return Line(False, ZERO, ZERO, ZERO)
+    from_pivot = position - pivot_of(rope)
+    outward = unit(from_pivot)
+    return Line(True, from_pivot, outward, reject(outward, floor_normal))
+
+
+@kernel
+def _least_pulls(
+    left_error: float,
+    right_error: float,
+    left_axis: Vec3,
+    right_axis: Vec3,
+    left: Line,
+    right: Line,
+) -> tuple[float, float]:
+    """The least two pulls, neither a push, that leave no error along either axis."""
+    # A rope nearly square to its own effect would ask for an endless pull.
+    left_on_left = max(dot(left_axis, left.give), 0.05)
+    right_on_right = max(dot(right_axis, right.give), 0.05)
+    right_on_left, left_on_right = dot(left_axis, right.give), dot(right_axis, left.give)
+    left_alone = max(left_error, 0.0) / left_on_left
+    right_alone = max(right_error, 0.0) / right_on_right
+    if right_error <= left_on_right * left_alone:
+        return left_alone, 0.0
+    if left_error <= right_on_left * right_alone:
+        return 0.0, right_alone
+    determinant = left_on_left * right_on_right - right_on_left * left_on_right
+    if determinant < 1e-4:
+        return left_alone / 2.0, right_alone / 2.0
+    return (
+        max(left_error * right_on_right - right_error * right_on_left, 0.0) / determinant,
+        max(right_error * left_on_left - left_error * left_on_right, 0.0) / determinant,
+    )
+
+
+@kernel
+def _overshoot(rope: Rope, line: Line, move: Vec3, seconds: float) -> tuple[float, Vec3]:
+    """How far past its length a move would leave the rope, and its direction there."""
+    if not line.held:
+        return -1.0, ZERO
+    # A rope that is already too long only stops growing: the solver would turn excess to speed.
+    allowed = max(rope.length, norm(line.from_pivot)) - rope.reel_speed * seconds
+    end = line.from_pivot + move - rope.anchor_velocity * seconds
+    return norm(end) - allowed, unit(end)
+
+
+@kernel
+def _apply(
+    tuning: Knobs, body: Body, rope: Rope, line: Line, speed_change: float, seconds: float
+) -> Vec3:
+    """Book a pull, within what is left of the rope's strength; returns the change of velocity."""
+    if speed_change <= 0.0:
+        return ZERO
+    mass = tuning.body.mass
+    pull = clamp(rope.strongest_pull - rope.tension / mass, 0.0, speed_change / seconds)
+    rope.tension += pull * mass
+    body.forces.tension -= line.outward * (pull * mass)
+    return line.give * (-pull * seconds)
+
+
+@kernel
+def restrain(tuning: Knobs, body: Body, velocity: Vec3, floor_normal: Vec3, seconds: float) -> Vec3:
+    """`velocity`, changed so that moving by it ends within every rope's length."""
+    left_rope, right_rope = body.ropes[LEFT], body.ropes[RIGHT]
+    left = _line(left_rope, left_rope.held, body.position, floor_normal)
+    right = _line(right_rope, right_rope.held, body.position, floor_normal)
+    free_move = velocity * seconds
+    left_pull = right_pull = 0.0
+    for _ in range(MOST_REFINEMENTS):
+        pulled = left.give * left_pull + right.give * right_pull
+        left_error, left_axis = _overshoot(left_rope, left, free_move - pulled, seconds)
+        right_error, right_axis = _overshoot(right_rope, right, free_move - pulled, seconds)
+        before = left_pull, right_pull
+        left_pull, right_pull = _least_pulls(
+            left_error + dot(left_axis, pulled),
+            right_error + dot(right_axis, pulled),
+            left_axis,
+            right_axis,
+            left,
+            right,
+        )
+        # A move too long for the rope has no solution. Never pull the body past the pivot.
+        left_pull = min(left_pull, abs(dot(left.from_pivot + free_move, left.outward)))
+        right_pull = min(right_pull, abs(dot(right.from_pivot + free_move, right.outward)))
+        if abs(left_pull - before[0]) + abs(right_pull - before[1]) < TAUT / 100.0:
+            break
+    velocity += _apply(tuning, body, left_rope, left, left_pull / seconds, seconds)
+    return velocity + _apply(tuning, body, right_rope, right, right_pull / seconds, seconds)
+
+
+@kernel
+def _outward_speed(rope: Rope, line: Line, velocity: Vec3) -> float:
+    if not line.held:
+        return -1.0
+    return dot(velocity - rope.anchor_velocity, line.outward) + rope.reel_speed
+
+
+@kernel
+def hold(tuning: Knobs, body: Body, floor_normal: Vec3, seconds: float) -> None:
+    """After the move: carry the anchors and the reels on, and stop outward motion."""
+    for hand in range(HANDS):
+        rope = body.ropes[hand]
+        if rope.held:
+            rope.anchor += rope.anchor_velocity * seconds
+            rope.length -= rope.reel_speed * seconds
+            if rope.strongest_pull < math.inf:
+                rope.length = max(rope.length, norm(body.position - pivot_of(rope)))
+    if tuning.rope.is_damper:
+        return
+    position, velocity = body.position, body.velocity
+    left_rope, right_rope = body.ropes[LEFT], body.ropes[RIGHT]
+    left = _line(left_rope, is_taut(left_rope, position, TAUT), position, floor_normal)
+    right = _line(right_rope, is_taut(right_rope, position, TAUT), position, floor_normal)
+    left_pull, right_pull = _least_pulls(
+        _outward_speed(left_rope, left, velocity),
+        _outward_speed(right_rope, right, velocity),
+        left.outward,
+        right.outward,
+        left,
+        right,
+    )
+    velocity += _apply(tuning, body, left_rope, left, left_pull, seconds)
+    body.velocity = velocity + _apply(tuning, body, right_rope, right, right_pull, seconds)
+
+
+@kernel
+def excess(body: Body, seconds: float) -> Vec3:
+    """This tick's share of the move that would bring the body back within its ropes."""
+    move = ZERO
+    for hand in range(HANDS):
+        rope = body.ropes[hand]
+        to_pivot = pivot_of(rope) - body.position
+        if rope.held and norm(to_pivot) > rope.length + TAUT:
+            move += unit(to_pivot) * (norm(to_pivot) - rope.length)
+    return capped(move, TAKE_UP_SPEED * seconds)

@@ -1,0 +1,42 @@
+"""The named tunings, each as its differences from the defaults in `_core/knobs.py`."""
+
+from typing import Any
+
+_UNASSISTED: dict[str, Any] = {
+    "body.gravity": 9.8,
+    "body.drag": 0.0,
+    "run.speed": 6.0,
+    "run.air_control": 0.0,
+    "jump.speed": 5.0,
+    "jump.rope_boost": 0.0,
+    "swing.steering": 1100.0,
+    "assist.strength": 0.0,
+}
+
+PRESETS: dict[str, dict[str, Any]] = {
+    "arcade": {},
+    "physical": _UNASSISTED
+    | {
+        "body.max_fall_speed": 0.0,
+        "rope.range": 80.0,
+        "swing.push": 0.0,
+        "swing.boost": 0.0,
+        "lean.rate": 20.0,
+        "lean.max_turn_rate": 700.0,
+    },
+    "classic": _UNASSISTED
+    | {
+        "tick_rate": 60.0,
+        "body.max_fall_speed": 40.0,
+        "jump.speed": 7.0,
+        "rope.law": "damper",
+        "rope.range": 40.0,
+        "swing.push": 1300.0,
+        "swing.push_when": "attached",
+        "swing.boost": 250.0,
+        "swing.boost_cosine": 0.8,
+        "swing.steering_axis": "body",
+        "lean.law": "euler",
+        "lean.rate": 20.0,
+    },
+}

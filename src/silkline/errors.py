@@ -1,0 +1,27 @@
+"""Every error that Silkline raises on purpose."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class SilklineError(Exception):
+    """The base of all Silkline's errors."""
+
+
+class BadValueError(SilklineError, ValueError):
+    """An argument, or the content of a file, that cannot be used."""
+
+
+class FileError(SilklineError, OSError):
+    """A file that cannot be read or written."""
+
+
+def suggest(word: object, choices: Iterable[str]) -> str:
+    """The remedy for a misspelt name: the likeliest choice, or else a list of them."""
+    known = list(choices)
+    by_lower_case = {choice.lower(): choice for choice in known}
+    close = difflib.get_close_matches(str(word).lower(), by_lower_case, n=1)
+    if close:
+        return f"did you mean {by_lower_case[close[0]]!r}?"
+    shown = ", ".join(known[:12]) + (", ..." if len(known) > 12 else "")
+    return f"choose from: {shown}."

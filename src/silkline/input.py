@@ -1,0 +1,89 @@
+"""`Input`: what the player asks for on one tick."""
+
+import reprlib
+from typing import Any
+
+import numpy as np
+
+from silkline._core.body import Command
+from silkline._core.record import Memory, packer
+from silkline.errors import BadValueError
+from silkline.spatial import checks
+from silkline.spatial.checks import VectorLike
+from silkline.spatial.values import Vec3
+
+BUTTONS = ("swing", "jump")
+
+_pack = packer(Command)
+
+
+def _button(value: Any, name: str) -> bool:
+    if value is True or value is False:
+        return value
+    if isinstance(value, int | float | np.number | np.bool_) and value == value:
+        return bool(value)
+    raise BadValueError(f"{name} must be True or False, not {reprlib.repr(value)}.")
+
+
+class Input:
+    """The sticks and the buttons. Immutable.
+
+    `move` is (right, forward) relative to `look`, each clamped to -1..1. `look` is normalised.
+    `aim_at` is a world point under a crosshair: a web goes there, unassisted. Buttons say
+    "is down".
+    """
+
+    move: tuple[float, float]
+    look: Vec3
+    aim_at: Vec3 | None
+    swing: bool
+    jump: bool
+    _buttons: tuple[bool, ...]
+    _packed: Memory
+
+    def __init__(
+        self,
+        *,
+        move: VectorLike = (0.0, 0.0),
+        look: VectorLike = (0.0, 1.0, 0.0),
+        aim_at: VectorLike | None = None,
+        swing: bool = False,
+        jump: bool = False,
+    ) -> None:
+        right, forward = checks.numbers(move, "move", 2)
+        stick = max(-1.0, min(right, 1.0)), max(-1.0, min(forward, 1.0))
+        view = checks.direction(look, "look")
+        target = None if aim_at is None else checks.vector(aim_at, "aim_at")
+        buttons = _button(swing, "swing"), _button(jump, "jump")
+        packed = _pack(*stick, *view, *(target or (0.0, 0.0, 0.0)), target is not None, *buttons)
+        fields = vars(self)
+        fields.update(zip(BUTTONS, buttons, strict=True))
+        fields.update(move=stick, look=view, aim_at=target, _buttons=buttons, _packed=packed)
+
+    def _fields(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if not name.startswith("_")}
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError("An Input is immutable. Make a new one.")
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Input) and self._fields() == other._fields()
+
+    def __hash__(self) -> int:
+        return hash(tuple(self._fields().values()))
+
+    def __repr__(self) -> str:
+        return f"Input({', '.join(f'{key}={value}' for key, value in self._fields().items())})"
+
+
+def unpacked(command: Command) -> Input:
+    """The `Input` with exactly these bits. Normalising its look again could change the last."""
+    result = Input(
+        move=(command.move_right, command.move_forward),
+        look=command.look,
+        aim_at=command.aim_at if command.has_aim else None,
+        **{name: getattr(command, name) for name in BUTTONS},
+    )
+    data = bytearray(command.memory[command.start : command.start + Command.dtype.itemsize])
+    vars(result).update(look=command.look, _packed=np.frombuffer(data, np.uint8))
+    return result

@@ -1,0 +1,1 @@
+"""Files and the seeded city, turned into triangles."""

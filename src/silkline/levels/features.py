@@ -1,0 +1,46 @@
+"""A map as its reader found it: shapes in longitude and latitude, with their tags."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from silkline.spatial.checks import Floats
+
+Tags = Mapping[str, Any]
+
+OSM_CREDIT = "© OpenStreetMap contributors"
+
+
+class Area(NamedTuple):
+    """A shapely polygon or multipolygon."""
+
+    shape: Any
+    tags: Tags
+
+
+class Road(NamedTuple):
+    points: Floats
+    tags: Tags
+
+
+@dataclass
+class Features:
+    buildings: list[Area] = field(default_factory=list)
+    roads: list[Road] = field(default_factory=list)
+    parks: list[Area] = field(default_factory=list)
+    credit: str = ""
+    tally: Counter[str] = field(default_factory=Counter)
+
+
+def says(tags: Tags, key: str) -> bool:
+    """Whether a tag is there, and does not say no."""
+    return str(tags.get(key) or "no").strip().lower() not in ("no", "false", "0")
+
+
+def is_building(tags: Tags) -> bool:
+    return says(tags, "building") or says(tags, "building:part")
+
+
+def is_park(tags: Tags) -> bool:
+    return tags.get("leisure") in ("park", "garden") or tags.get("landuse") == "grass"

@@ -1,0 +1,39 @@
+"""What a file or the generator gives to a `World`."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from silkline.levels.spawn import Spawn
+from silkline.spatial.checks import Floats
+
+# From (n, 2) longitudes and latitudes to (n, 2) metres.
+Projection = Callable[[Floats], Floats]
+
+
+class Street(NamedTuple):
+    points: Floats
+    width: float
+
+
+@dataclass
+class Level:
+    name: str = "world"
+    triangles: Floats = field(default_factory=lambda: np.empty((0, 3, 3)))
+    # The building that each triangle belongs to.
+    owners: NDArray[np.int64] = field(default_factory=lambda: np.empty(0, np.int64))
+    has_ground: bool = False
+    # Best first.
+    routes: dict[str, Floats] = field(default_factory=dict)
+    spawns: list[Spawn] = field(default_factory=list)
+    # For drawing only: the streets, and the parks as flat (n, 3, 2) triangles.
+    streets: list[Street] = field(default_factory=list)
+    parks: Floats = field(default_factory=lambda: np.empty((0, 3, 2)))
+    projection: Projection | None = None
+    credit: str = ""
+    # What was read, guessed and skipped.
+    tally: Counter[str] = field(default_factory=Counter)

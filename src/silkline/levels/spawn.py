@@ -1,0 +1,82 @@
+"""Finds a safe place to start in any set of triangles."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from silkline._core.entries import cast_sphere, nearest_surface
+from silkline._core.geometry import SKIN, Buffers
+from silkline._core.knobs import BodyKnobs
+from silkline._core.vector import DOWN, NORTH, UP
+from silkline.spatial.checks import Floats
+from silkline.spatial.values import Vec3
+
+_BODY = BodyKnobs()
+STANDING = _BODY.height / 2.0 + SKIN
+LEVEL_ENOUGH = 0.9
+GRID = 14
+# A good heading has this many metres clear ahead, and something to swing from within the second.
+RUNWAY, ANCHOR_RANGE = 40.0, 60.0
+HEADINGS = [
+    Vec3(math.sin(turn * math.tau / 8), math.cos(turn * math.tau / 8), 0.0) for turn in range(8)
+]
+
+
+class Spawn(NamedTuple):
+    position: Vec3
+    facing: Vec3
+
+
+def _free_share(buffers: Buffers, start: Vec3, move: Vec3) -> float:
+    return cast_sphere(buffers, 0.0, start[:], move[:])[1]
+
+
+def is_safe(buffers: Buffers, position: Vec3) -> bool:
+    """Standing on something, clear of all else, and under the open sky."""
+    return (
+        not nearest_surface(buffers, position[:], _BODY.half_spine, _BODY.radius)[0]
+        and _free_share(buffers, position, DOWN * (STANDING + 0.5)) < 1.0
+        and _free_share(buffers, position, UP * 1e5) == 1.0
+    )
+
+
+def _promise(buffers: Buffers, spawn: Spawn) -> float:
+    x, y, _ = ahead = spawn.facing
+    side = Vec3(y, -x, 0.0)
+    anchors = sum(
+        0.1
+        < _free_share(buffers, spawn.position, (ahead + side * sign + UP) * (ANCHOR_RANGE / 1.7))
+        < 1.0
+        for sign in (-0.6, 0.6)
+    )
+    has_floor_ahead = _free_share(buffers, spawn.position + ahead * 3.0, DOWN * 5.0) < 1.0
+    return anchors + 2.0 * _free_share(buffers, spawn.position, ahead * RUNWAY) + has_floor_ahead
+
+
+def _places_to_try(triangles: Floats) -> Floats:
+    """Where the triangles are thickest, since bounds are often those of a vast ground."""
+    centres = triangles.mean(axis=1)[:, :2]
+    low, high = np.percentile(centres, [5, 95], axis=0)
+    margin = 0.1 * (high - low) + 10.0
+    grid = np.stack(np.meshgrid(*np.linspace(low - margin, high + margin, GRID).T), axis=-1)
+    places = np.concatenate([grid.reshape(-1, 2), centres[:: max(len(centres) // 50, 1)]])
+    return places[np.argsort(np.linalg.norm(places - np.median(centres, axis=0), axis=1))]
+
+
+def find_spawn(buffers: Buffers, triangles: Floats) -> Spawn:
+    if len(triangles) == 0:
+        return Spawn(UP * STANDING, NORTH)
+    top, bottom = float(triangles[..., 2].max()) + 1.0, float(triangles[..., 2].min()) - 1.0
+    places = _places_to_try(triangles).tolist()
+    options = []
+    for x, y in places:
+        found, _, point, normal, _ = cast_sphere(
+            buffers, 0.0, (x, y, top), (0.0, 0.0, bottom - top)
+        )
+        if found and normal[2] > LEVEL_ENOUGH:
+            position = Vec3(*point) + UP * (_BODY.half_spine + _BODY.reach / normal[2])
+            if is_safe(buffers, position):
+                options += [Spawn(position, heading) for heading in HEADINGS]
+    in_the_air = Spawn(Vec3(*places[0], top + STANDING), NORTH)
+    return max(options, key=lambda spawn: _promise(buffers, spawn), default=in_the_air)

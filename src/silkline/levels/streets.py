@@ -1,0 +1,115 @@
+"""From a map's roads to named routes, ranked by the buildings beside them."""
+
+import heapq
+import math
+from collections import defaultdict
+from itertools import pairwise
+
+import numpy as np
+import shapely
+
+from silkline.levels.buildings import Prism
+from silkline.levels.features import Road, says
+from silkline.levels.level import Street
+from silkline.levels.polylines import points_at, stations
+from silkline.levels.spawn import STANDING, Spawn
+from silkline.spatial.checks import Floats
+from silkline.spatial.values import Vec3
+
+WIDTHS = {
+    "motorway": 16.0,
+    "trunk": 18.0,
+    "primary": 18.0,
+    "secondary": 16.0,
+    "tertiary": 14.0,
+    "residential": 12.0,
+    "unclassified": 12.0,
+    "living_street": 9.0,
+    "pedestrian": 8.0,
+}
+SHORTEST_ROUTE = 60.0
+SAMPLE_SPACING = 20.0
+# A stretch can be swung along if a building this tall stands this near it, in metres.
+TALL_ENOUGH, NEAR_ENOUGH = 30.0, 30.0
+
+Point = tuple[float, float]
+Network = dict[Point, list[Point]]
+
+
+def drawn_streets(roads: list[Road]) -> list[Street]:
+    return [Street(road.points, WIDTHS[road.tags["highway"]]) for road in roads]
+
+
+def is_street(road: Road) -> bool:
+    tags = road.tags
+    return tags.get("highway") in WIDTHS and not says(tags, "tunnel") and not says(tags, "area")
+
+
+def _furthest(network: Network, start: Point) -> list[Point]:
+    """The shortest way from `start` to the point that is furthest from it by road."""
+    came_from: dict[Point, Point] = {}
+    frontier = [(0.0, start, start)]
+    last = start
+    while frontier:
+        distance, point, before = heapq.heappop(frontier)
+        if point not in came_from:
+            came_from[point], last = before, point
+            for other in network[point]:
+                heapq.heappush(frontier, (distance + math.dist(point, other), other, point))
+    path = [last]
+    while path[-1] != start:
+        path.append(came_from[path[-1]])
+    return path[::-1]
+
+
+def _longest_run(lines: list[Floats]) -> Floats:
+    """One line from end to end of a street that is mapped in pieces, with forks and gaps."""
+    network: Network = defaultdict(list)
+    for line in lines:
+        for one, other in pairwise((x, y) for x, y in line.tolist()):
+            network[one].append(other)
+            network[other].append(one)
+    best, seen = np.zeros((1, 2)), set[Point]()
+    for start in [(x, y) for line in lines for x, y in line[:1].tolist()]:
+        if start not in seen:
+            run = _furthest(network, _furthest(network, start)[-1])
+            seen.update(run)
+            best = max(best, np.array(run), key=lambda line: stations(line)[-1])
+    return best
+
+
+def _samples(route: Floats) -> Floats:
+    return points_at(route, np.arange(0.0, stations(route)[-1], SAMPLE_SPACING))
+
+
+def _flanked(towers: shapely.STRtree, route: Floats) -> Floats:
+    """1 for each sample of a route with a tall building near, and else 0."""
+    points = shapely.points(_samples(route))
+    near = towers.query(points, predicate="dwithin", distance=NEAR_ENOUGH)[0]
+    return np.isin(np.arange(len(points)), near).astype(float)
+
+
+def ranked_routes(roads: list[Road], prisms: list[Prism]) -> tuple[dict[str, Floats], list[Spawn]]:
+    """The named streets, best first, and places to stand at the start of the best stretches."""
+    pieces = defaultdict(list)
+    for road in roads:
+        if road.tags.get("name"):
+            pieces[str(road.tags["name"])].append(road.points)
+    runs = {name: _longest_run(lines) for name, lines in sorted(pieces.items())}
+    routes = {name: run for name, run in runs.items() if stations(run)[-1] >= SHORTEST_ROUTE}
+    tall_enough = min(TALL_ENOUGH, max(prism.top for prism in prisms) / 2.0)
+    towers = shapely.STRtree([prism.shape for prism in prisms if prism.top >= tall_enough])
+    flanked = {name: _flanked(towers, route) for name, route in routes.items()}
+    # A gap in the buildings costs far more than a flanked stretch is worth.
+    order = sorted(
+        routes, key=lambda name: -(flanked[name].sum() - 3.0 * (1 - flanked[name]).sum())
+    )
+
+    spawns = []
+    for name in order[:5]:
+        samples = _samples(routes[name])
+        for index in np.flatnonzero(flanked[name][:-2])[:5]:
+            (x, y), (east, north) = samples[index], samples[index + 2] - samples[index]
+            heading = Vec3(float(east), float(north), 0.0) / math.hypot(east, north)
+            spawns.append(Spawn(Vec3(float(x), float(y), STANDING), heading))
+    return {name: routes[name] for name in order}, spawns

@@ -1,0 +1,1 @@
+"""Vectors, axes, bearings and arcs. Needs only NumPy."""

@@ -1,0 +1,51 @@
+"""The immutable values that vectors and rotations come out as."""
+
+from typing import NamedTuple
+
+
+class Vec3(NamedTuple):
+    """Three floats. It indexes, unpacks, converts with `np.asarray`, and does vector sums."""
+
+    x: float
+    y: float
+    z: float
+
+    def __add__(self, other: "tuple[float, float, float]") -> "Vec3":  # type: ignore[override]
+        x, y, z = other
+        return Vec3(self.x + x, self.y + y, self.z + z)
+
+    def __radd__(self, other: "tuple[float, float, float]") -> "Vec3":
+        return self + other
+
+    def __sub__(self, other: "tuple[float, float, float]") -> "Vec3":
+        x, y, z = other
+        return Vec3(self.x - x, self.y - y, self.z - z)
+
+    def __rsub__(self, other: "tuple[float, float, float]") -> "Vec3":
+        return -self + other
+
+    def __mul__(self, scale: float) -> "Vec3":  # type: ignore[override]
+        return Vec3(self.x * scale, self.y * scale, self.z * scale)
+
+    def __rmul__(self, scale: float) -> "Vec3":  # type: ignore[override]
+        return self * scale
+
+    def __truediv__(self, divisor: float) -> "Vec3":
+        return Vec3(self.x / divisor, self.y / divisor, self.z / divisor)
+
+    def __neg__(self) -> "Vec3":
+        return Vec3(-self.x, -self.y, -self.z)
+
+
+# Otherwise `np.float64(2) * vector` is an array. Raising the priority, where opting out of
+# ufuncs would also do, keeps `np.isfinite(vector)` and `array - vector` working.
+Vec3.__array_priority__ = -1.0  # type: ignore[attr-defined]
+
+
+class Quat(NamedTuple):
+    """A rotation as a unit quaternion, scalar first."""
+
+    w: float
+    x: float
+    y: float
+    z: float

@@ -1,0 +1,182 @@
+"""`State`: a body at one moment, and what has just happened to it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from types import MappingProxyType
+from typing import Any
+
+from silkline._core import body as core
+from silkline._core.events import NO_HAND, Reason
+from silkline._core.quaternion import rotate
+from silkline._core.vector import EAST, NORTH, UP
+from silkline.spatial.values import Quat, Vec3
+from silkline.world import Part
+
+HAND_NAMES = ("left", "right")
+FORCE_NAMES: tuple[str, ...] = core.Forces.dtype.names or ()
+
+
+class Mode(StrEnum):
+    GROUND = "ground"
+    AIR = "air"
+    SWING = "swing"
+
+
+class EventKind(StrEnum):
+    ATTACH = "attach"
+    MISS = "miss"
+    RELEASE = "release"
+    JUMP = "jump"
+    LAND = "land"
+    HIT = "hit"
+    LIMIT = "limit"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Event:
+    """Something that happened in the tick that ended at `time`."""
+
+    kind: EventKind
+    time: float
+    point: Vec3
+    speed: float
+    hand: str | None
+    reason: str | None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Rope:
+    """A held rope. `length` and `tension` are about `pivot`; `points` is what to draw."""
+
+    hand: str
+    anchor: Vec3
+    pivot: Vec3
+    length: float
+    tension: float
+    points: tuple[Vec3, ...]
+    part: Part | None
+
+
+_MODES = {code: Mode[code.name] for code in core.Mode}
+
+
+def reason_name(reason: Reason) -> str | None:
+    return None if reason == Reason.NONE else reason.name.lower()
+
+
+class State:
+    """Immutable. Each field is unpacked when it is read, so an unread one costs nothing."""
+
+    __slots__ = ("_data", "_events", "_parts")
+
+    def __init__(
+        self, data: bytes, parts: Mapping[int, Part], events: tuple[Event, ...] | None = None
+    ) -> None:
+        self._data = data
+        self._parts = parts
+        self._events = events
+
+    @property
+    def time(self) -> float:
+        return core.Body(self._data).time
+
+    @property
+    def position(self) -> Vec3:
+        """The centre of the capsule."""
+        return core.Body(self._data).position
+
+    @property
+    def velocity(self) -> Vec3:
+        return core.Body(self._data).velocity
+
+    @property
+    def rotation(self) -> Quat:
+        """The lean of the drawn body, as (w, x, y, z)."""
+        return core.Body(self._data).rotation
+
+    @property
+    def forward(self) -> Vec3:
+        return rotate(self.rotation, NORTH)
+
+    @property
+    def right(self) -> Vec3:
+        return rotate(self.rotation, EAST)
+
+    @property
+    def up(self) -> Vec3:
+        return rotate(self.rotation, UP)
+
+    @property
+    def mode(self) -> Mode:
+        return _MODES[core.Body(self._data).mode]
+
+    @property
+    def footing(self) -> Part | None:
+        """The part that the body stands on."""
+        body = core.Body(self._data)
+        return self._parts.get(body.footing.part) if body.mode == core.Mode.GROUND else None
+
+    @property
+    def ropes(self) -> tuple[Rope, ...]:
+        body = core.Body(self._data)
+        return tuple(
+            Rope(
+                hand=name,
+                anchor=rope.anchor,
+                pivot=core.pivot_of(rope),
+                length=rope.length,
+                tension=rope.tension,
+                points=(rope.anchor, body.position),
+                part=self._parts.get(rope.part),
+            )
+            for hand, name in enumerate(HAND_NAMES)
+            if (rope := body.ropes[hand]).held
+        )
+
+    @property
+    def forces(self) -> Mapping[str, Vec3]:
+        """Each force over the last tick, in newtons, by name."""
+        forces = core.Body(self._data).forces
+        return MappingProxyType({name: getattr(forces, name) for name in FORCE_NAMES})
+
+    @property
+    def events(self) -> tuple[Event, ...]:
+        if self._events is not None:
+            return self._events
+        log = core.Body(self._data).log
+        return tuple(
+            Event(
+                kind=EventKind[event.kind.name],
+                time=self.time,
+                point=event.point,
+                speed=event.speed,
+                hand=None if event.hand == NO_HAND else HAND_NAMES[event.hand],
+                reason=reason_name(event.reason),
+            )
+            for event in map(log.events.__getitem__, range(log.told))
+        )
+
+    def _values(self) -> tuple[Any, ...]:
+        ropes = tuple((r.hand, r.pivot, r.length, r.tension, r.points) for r in self.ropes)
+        motion = self.time, self.position, self.velocity, self.rotation, self.mode
+        return *motion, ropes, tuple(self.forces.values()), self.events
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, State) and self._values() == other._values()
+
+    def __hash__(self) -> int:
+        return hash(self._values())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A part belongs to one world in one process, so it does not travel.
+        return State, (self._data, {}, self._events)
+
+    def __repr__(self) -> str:
+        def short(vector: Vec3) -> str:
+            return "({:.2f}, {:.2f}, {:.2f})".format(*vector)
+
+        return (
+            f"State(time={self.time:.3f}, mode={self.mode}, position={short(self.position)}, "
+            f"velocity={short(self.velocity)}, ropes={len(self.ropes)})"
+        )

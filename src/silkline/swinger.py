@@ -1,0 +1,261 @@
+"""`Swinger`: one character."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from silkline import _snapshot
+from silkline._core import grip, lean, rope
+from silkline._core.body import HANDS, LONG_AGO, Body, Mode
+from silkline._core.entries import step_one
+from silkline._core.events import Reason
+from silkline._core.quaternion import upright
+from silkline._core.vector import ZERO, flatten, norm, unit
+from silkline._frames import LONGEST_FRAME, FrameClock, blend
+from silkline.errors import BadValueError, suggest
+from silkline.input import Input
+from silkline.spatial import checks
+from silkline.spatial.checks import VectorLike
+from silkline.spatial.values import Vec3
+from silkline.state import HAND_NAMES, Event, State
+from silkline.tuning import Tuning
+from silkline.world import World
+
+NO_INPUT = Input()
+
+
+def expect(value: Any, kind: type, name: str, example: str) -> None:
+    if not isinstance(value, kind):
+        raise BadValueError(
+            f"{name} must be a silkline.{kind.__name__}, such as {example}, "
+            f"not {type(value).__name__}."
+        )
+
+
+def _hand(name: Any) -> int:
+    if name not in HAND_NAMES:
+        raise BadValueError(f"Unknown hand {name!r}: {suggest(name, HAND_NAMES)}")
+    return HAND_NAMES.index(name)
+
+
+def _heading(facing: VectorLike) -> Vec3:
+    level = flatten(checks.direction(facing, "facing"))
+    if norm(level) < 1e-9:
+        raise BadValueError("facing is vertical, so it gives no heading. Try (0, 1, 0).")
+    return unit(level)
+
+
+class Swinger:
+    """A capsule that runs, jumps and swings through a `World`, one fixed tick at a time.
+
+    `position` is the capsule's centre, and by default `world.spawn`.
+    """
+
+    def __init__(
+        self,
+        world: World,
+        position: VectorLike | None = None,
+        velocity: VectorLike = (0.0, 0.0, 0.0),
+        facing: VectorLike = (0.0, 1.0, 0.0),
+        tuning: Tuning | None = None,
+    ) -> None:
+        expect(world, World, "world", "World.city()")
+        self._world = world
+        self._bytes = bytearray(Body.dtype.itemsize)
+        self._memory = np.frombuffer(self._bytes, np.uint8)
+        self._body = Body(self._bytes)
+        self._body.intent.since_jump_press = LONG_AGO
+        self._clock = FrameClock()
+        self._last_input = NO_INPUT
+        self._tuning = Tuning.preset("arcade") if tuning is None else tuning
+        expect(self._tuning, Tuning, "tuning", 'Tuning.preset("arcade")')
+        self.teleport(world.spawn if position is None else position, velocity, facing)
+
+    @property
+    def world(self) -> World:
+        return self._world
+
+    @property
+    def state(self) -> State:
+        """The state after the last whole tick."""
+        return State(self._now, self._world._parts)
+
+    @property
+    def tuning(self) -> Tuning:
+        return self._tuning
+
+    @tuning.setter
+    def tuning(self, tuning: Tuning) -> None:
+        expect(tuning, Tuning, "tuning", 'Tuning.preset("arcade")')
+        if tuning.lean.law != self._tuning.lean.law:
+            lean.carry_rotation_over(self._body)
+        # The same share of a tick stays owed, so the drawn body does not jump.
+        self._clock.owed *= self._tuning.tick_rate / tuning.tick_rate
+        self._tuning = tuning
+        self._publish()
+
+    @property
+    def velocity(self) -> Vec3:
+        return self._body.velocity
+
+    @velocity.setter
+    def velocity(self, velocity: VectorLike) -> None:
+        self._body.velocity = checks.vector(velocity, "velocity")
+        self._publish()
+
+    @property
+    def external_force(self) -> Vec3:
+        """In newtons. It lasts until it is changed."""
+        return self._body.external_force
+
+    @external_force.setter
+    def external_force(self, force: VectorLike) -> None:
+        self._body.external_force = checks.vector(force, "external_force")
+        self._publish()
+
+    def add_impulse(self, impulse: VectorLike) -> None:
+        """A blast, in newton seconds. It acts on the next tick."""
+        self._body.impulse += checks.vector(impulse, "impulse")
+        self._publish()
+
+    def step(self, input: Input = NO_INPUT) -> State:
+        """Exactly one tick."""
+        if input.__class__ is not Input:
+            expect(input, Input, "input", "Input(swing=True)")
+        world = self._world
+        step_one(*world._scene.buffers, self._tuning._packed, self._memory, input._packed)
+        self._last_input = input
+        self._earlier = self._now
+        self._now = bytes(self._bytes)
+        return State(self._now, world._parts)
+
+    def advance(
+        self,
+        seconds: float,
+        input: Input = NO_INPUT,
+        before_tick: "Callable[[Swinger], Input | None] | None" = None,
+    ) -> State:
+        """Run the ticks that a frame makes due, 0.25 s of them at most.
+
+        Returns a state interpolated for drawing, with the events of all those ticks.
+        `before_tick(hero)` runs before each, and may return an `Input` to use for it.
+        """
+        frame = min(checks.number(seconds, "seconds", least=0.0), LONGEST_FRAME)
+        expect(input, Input, "input", "Input(swing=True)")
+        if before_tick is not None and not callable(before_tick):
+            raise BadValueError("before_tick must be a function that takes the hero, or None.")
+        clock = self._clock
+        clock.hear(input, self._last_input)
+        # Within the frame the hero stands at a tick's boundary, with nothing owed.
+        owed, clock.owed = clock.owed + frame, 0.0
+        events: tuple[Event, ...] = ()
+        try:
+            # The margin lets two half ticks make a whole one, whatever the rounding.
+            while owed * self._tuning.tick_rate >= 1.0 - 1e-9:
+                chosen = before_tick(self) if before_tick else None
+                if chosen is not None:
+                    expect(chosen, Input, "What before_tick returns", "Input(swing=True)")
+                heard = clock.next_input(input)
+                state = self.step(heard if chosen is None else chosen)
+                self._last_input = heard
+                owed -= 1.0 / self._tuning.tick_rate
+                if self._body.log.told:
+                    events += state.events
+        finally:
+            clock.owed = owed % (1.0 / self._tuning.tick_rate) if owed > 0.0 else 0.0
+        drawn = blend(self._earlier, self._now, clock.owed * self._tuning.tick_rate)
+        return State(drawn, self._world._parts, events)
+
+    def attach(self, point: VectorLike, length: float | None = None, hand: str = "right") -> None:
+        """Hold a rope to any point, by default of the present distance.
+
+        It stays until `release()`, or until `swing` goes from down to up.
+        """
+        anchor, index = checks.vector(point, "point"), _hand(hand)
+        distance = norm(anchor - self._body.position)
+        if length is None and distance < rope.SHORTEST:
+            raise BadValueError(
+                f"The point is {distance:.2f} m from the body's centre, and a rope needs "
+                f"{rope.SHORTEST} m. Attach further away."
+            )
+        size = distance
+        if length is not None:
+            size = checks.number(length, "length", least=rope.SHORTEST, unit="m")
+        longest = rope.longest_rope(self._tuning._knobs)
+        if distance > longest:
+            raise BadValueError(
+                f"A rope of {distance:.0f} m is unstable under the damper law, whose limit here "
+                f"is {longest:.0f} m. Attach nearer, raise tick_rate or lower rope.damping."
+            )
+        part = self._world._part_at(anchor)
+        grip.untie(self._body, index, Reason.LET_GO)
+        grip.tie(self._body, index, anchor, anchor, part, False)
+        self._body.ropes[index].length = size
+        self._publish()
+
+    def release(self, hand: str | None = None) -> None:
+        """Let go of one hand's rope, or of both."""
+        for index in range(HANDS) if hand is None else [_hand(hand)]:
+            grip.untie(self._body, index, Reason.LET_GO)
+        self._publish()
+
+    def teleport(
+        self,
+        position: VectorLike,
+        velocity: VectorLike = (0.0, 0.0, 0.0),
+        facing: VectorLike | None = None,
+    ) -> None:
+        """Appear elsewhere, upright and with no rope. No `facing` keeps the heading."""
+        place, motion = checks.vector(position, "position"), checks.vector(velocity, "velocity")
+        body = self._body
+        if facing is None:
+            level = flatten(body.facing)
+            heading = unit(level) if norm(level) > 1e-6 else body.intent.heading
+        else:
+            heading = _heading(facing)
+        grip.untie_all(body, Reason.TELEPORT)
+        body.position, body.velocity, body.impulse = place, motion, ZERO
+        body.rotation, body.intent.heading = upright(heading), heading
+        lean.carry_rotation_over(body)
+        body.mode, body.is_new, body.was_touching = Mode.AIR, True, False
+        body.since_footing = body.since_rope = LONG_AGO
+        body.clearance = body.surge = body.senses.next_look = 0.0
+        self._publish()
+        self._earlier = self._now
+
+    def snapshot(self) -> bytes:
+        """All the hero's memory, for rollback. The world and the tuning are not in it."""
+        inputs = [self._last_input, *self._clock.waiting]
+        return _snapshot.encode(
+            _snapshot.Snapshot(self._clock.owed, self._now, self._earlier, inputs)
+        )
+
+    def restore(self, data: bytes) -> None:
+        """Go back to a snapshot, from any process that runs the same release."""
+        snapshot = _snapshot.decode(data)
+        body = Body(snapshot.body)
+        parts = [body.footing.part, *(body.ropes[hand].part for hand in range(HANDS))]
+        if not all(0 <= part < self._world._scene.part_count for part in parts):
+            raise BadValueError(
+                "This snapshot touches a part that this world never had. Restore it into the "
+                "world that it was taken in, or one built the same way."
+            )
+        self._bytes[:] = snapshot.body
+        self._clock.owed, self._earlier = snapshot.owed, snapshot.earlier_body
+        self._last_input, *waiting = snapshot.inputs
+        self._clock.waiting.clear()
+        self._clock.waiting.extend(waiting)
+        self._publish()
+
+    def _publish(self) -> None:
+        self._now = bytes(self._bytes)
+
+    def __copy__(self) -> "Swinger":
+        twin = Swinger(self._world, ZERO, tuning=self._tuning)
+        twin.restore(self.snapshot())
+        return twin
+
+    def __deepcopy__(self, memo: Any) -> "Swinger":
+        # Field by field, the copy's views would part from its bytes. The world stays shared.
+        return self.__copy__()
