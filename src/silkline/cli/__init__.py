@@ -1,0 +1,36 @@
+"""The `silkline` command. Each file here is one command: it parses, calls and prints."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from silkline._version import __version__
+from silkline.cli import compare, output, simulate
+from silkline.errors import SilklineError
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app.command()(simulate.simulate)
+app.command()(compare.compare)
+
+
+@app.callback(invoke_without_command=True)
+def start(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    """Web-swinging movement for Python games. With no command, ride the built-in city."""
+    if version:
+        print(f"silkline {__version__}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        simulate.simulate(plot=Path("ride.png"))
+
+
+def main() -> None:
+    try:
+        app(prog_name="silkline")
+    except (SilklineError, OSError) as error:
+        output.say(f"Error: {error}")
+        sys.exit(1)

@@ -1,0 +1,56 @@
+"""The arguments that several commands share."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from silkline._files import writable
+from silkline.cli import output
+from silkline.errors import BadValueError
+
+if TYPE_CHECKING:
+    from silkline.tuning import Tuning
+    from silkline.world import World
+
+Level = Annotated[
+    Path | None,
+    typer.Argument(metavar="[LEVEL]", help="A map file. Without it, the built-in city."),
+]
+Seed = Annotated[int, typer.Option(min=0, metavar="N", help="Which built-in city.")]
+Preset = Annotated[
+    str | None, typer.Option(metavar="NAME", help="arcade (the default), physical or classic.")
+]
+TuningFile = Annotated[Path | None, typer.Option("--tuning", metavar="FILE", help="A tuning file.")]
+Plot = Annotated[Path | None, typer.Option(metavar="PNG", help="Write a picture.")]
+Json = Annotated[bool, typer.Option("--json", help="Print only a JSON object.")]
+
+
+def chosen_tuning(preset: str | None, file: Path | None) -> "Tuning":
+    from silkline.tuning import Tuning
+
+    if preset is not None and file is not None:
+        raise BadValueError("Give --preset or --tuning, not both. A tuning file names its preset.")
+    return Tuning.load(file) if file else Tuning.preset("arcade" if preset is None else preset)
+
+
+def chosen_world(level: Path | None, seed: int) -> "World":
+    from silkline.world import World
+
+    with output.working("Building the level"):
+        return World.load(level) if level else World.city(seed)
+
+
+def check_outputs(
+    plot: Path | None, *others: Path | None, inputs: tuple[Path | str | None, ...] = ()
+) -> None:
+    """Fail before the work, not after it, and never write over what was read."""
+    if plot:
+        from silkline.lab.drawing import check_picture
+
+        check_picture(plot)
+    taken = {Path(each).resolve() for each in inputs if each}
+    for path in filter(None, (plot, *others)):
+        if writable(path).resolve() in taken:
+            raise BadValueError(f"{path} is named twice, and would be overwritten. Use a new name.")
+        taken.add(path.resolve())

@@ -1,0 +1,84 @@
+"""Results go to standard output, and everything else to standard error."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from typing import Any
+
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+from rich.table import Table
+
+# Names and paths are users' text, so nothing in them is markup.
+_PLAIN: dict[str, Any] = {"markup": False, "emoji": False, "highlight": False}
+_messages = Console(stderr=True, soft_wrap=True, **_PLAIN)
+
+
+def _printable(text: str) -> str:
+    return "".join(each if each.isprintable() or each == "\n" else " " for each in text)
+
+
+def say(message: str) -> None:
+    _messages.print(_printable(message))
+
+
+def print_json(result: Any) -> None:
+    print(json.dumps(result, indent=2, allow_nan=False))
+
+
+def print_table(rows: Iterable[Sequence[str]], header: Sequence[str] = ()) -> None:
+    table = Table(*map(_printable, header), box=None, show_header=bool(header), pad_edge=False)
+    for row in rows:
+        table.add_row(*map(_printable, row))
+    console = Console(**_PLAIN)
+    if not console.is_terminal:
+        console.width = 200
+    console.print(table)
+
+
+@cache
+def announce_compiling() -> None:
+    """From now on, say so the first time that Numba has to compile."""
+    from numba.core import event
+
+    class Announcer(event.Listener):  # type: ignore[misc]
+        has_spoken = False
+
+        def on_start(self, _: Any) -> None:
+            if not self.has_spoken:
+                self.has_spoken = True
+                say("Compiling the physics. This takes up to a minute, on the first run only.")
+
+        def on_end(self, _: Any) -> None:
+            pass
+
+    event.register("numba:compile", Announcer())
+
+
+@contextmanager
+def working(what: str) -> Iterator[None]:
+    announce_compiling()
+    with _messages.status(_printable(what)):
+        yield
+
+
+@contextmanager
+def progress(what: str) -> Iterator[Callable[[int, int], None]]:
+    """Gives a function to call with the work done and the work in all."""
+    announce_compiling()
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    tenths_told = 0
+    with Progress(
+        *columns, console=_messages, transient=True, disable=not _messages.is_terminal
+    ) as bar:
+        task = bar.add_task(what, total=None)
+
+        def report(done: int, total: int) -> None:
+            nonlocal tenths_told
+            bar.update(task, completed=done, total=total)
+            if not _messages.is_terminal and 10 * done // total > tenths_told:
+                tenths_told = 10 * done // total
+                say(f"{what}: {done} of {total}")
+
+        yield report

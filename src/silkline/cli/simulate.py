@@ -1,0 +1,69 @@
+"""`silkline simulate`"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from silkline.cli import options, output
+
+if TYPE_CHECKING:
+    from silkline.lab.rider import Ride
+    from silkline.world import World
+
+
+def report(world: "World | None", ride: "Ride", plot: Path | None, as_json: bool) -> None:
+    from silkline.lab.metrics import figures_of
+
+    if plot:
+        from silkline.lab import drawing, ride_plot
+
+        with output.working("Drawing"):
+            drawing.save(ride_plot.plot_ride(world, ride), plot)
+        output.say(f"Wrote {plot}")
+    figures = figures_of(ride)
+    if as_json:
+        output.print_json(figures.as_dict())
+        return
+    output.print_table(
+        [
+            ("Route", figures.route),
+            ("Finished", "yes" if figures.finished else "no"),
+            ("Distance", f"{figures.distance:.0f} m in {figures.seconds:.1f} s"),
+            ("Speed", f"{figures.speed:.1f} m/s, at most {figures.top_speed:.1f}"),
+            ("Swings", f"{figures.swings}, of which {figures.real_swings} real"),
+            ("Hard hits", str(figures.hits)),
+            ("Street touches", str(figures.street_touches)),
+        ]
+    )
+
+
+def simulate(
+    level: options.Level = None,
+    route: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME_OR_FILE",
+            help="A street's name, GeoJSON lines, or a CSV of x,y. By default the best street.",
+        ),
+    ] = None,
+    preset: options.Preset = None,
+    tuning_file: options.TuningFile = None,
+    seed: options.Seed = 0,
+    plot: options.Plot = None,
+    out: Annotated[Path | None, typer.Option(metavar="CSV", help="Write every tick.")] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Send a scripted rider along one route, with no window."""
+    from silkline.lab import export, rider, routes
+
+    options.check_outputs(plot, out, inputs=(level, tuning_file, route))
+    tuning = options.chosen_tuning(preset, tuning_file)
+    world = options.chosen_world(level, seed)
+    chosen_route = routes.find_route(world, route)
+    with output.working("Riding"):
+        ride = rider.ride(world, tuning, chosen_route)
+    if out:
+        export.write_csv(ride.track, out)
+        output.say(f"Wrote {out}")
+    report(world, ride, plot, as_json)

@@ -1,0 +1,1 @@
+"""Scripted rides, their figures and their plots. Reached through the command line."""
