@@ -18,12 +18,16 @@ FORCE_NAMES: tuple[str, ...] = core.Forces.dtype.names or ()
 
 
 class Mode(StrEnum):
+    """What the body is doing."""
+
     GROUND = "ground"
     AIR = "air"
     SWING = "swing"
 
 
 class EventKind(StrEnum):
+    """What an `Event` tells of."""
+
     ATTACH = "attach"
     MISS = "miss"
     RELEASE = "release"

@@ -66,6 +66,8 @@ class Swinger:
         self._memory = np.frombuffer(self._bytes, np.uint8)
         self._body = Body(self._bytes)
         self._body.intent.since_jump_press = LONG_AGO
+        # The body as the last tick, and the one before it, left it.
+        self._now = self._earlier = bytes(self._bytes)
         self._clock = FrameClock()
         self._last_input = NO_INPUT
         self._tuning = Tuning.preset("arcade") if tuning is None else tuning

@@ -6,13 +6,14 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.extending import register_jitable
+
+from silkline._core.linking import compile_calls
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Without Numba's runtime a kernel cannot allocate, and pays for no reference counts.
 # There is no fastmath: the same inputs must give the same bits wherever code is inlined.
-OPTIONS = {"_nrt": False, "error_model": "numpy"}
+OPTIONS = {"_nrt": False, "error_model": "numpy", "nogil": True, "no_cfunc_wrapper": True}
 
 
 def _hash_sources() -> str:
@@ -30,15 +31,15 @@ SOURCE_HASH = _hash_sources()
 
 def kernel(function: Function) -> Function:
     """Compiled when compiled code calls it, and plain Python when Python does."""
-    return cast(Function, register_jitable(no_cfunc_wrapper=True, **OPTIONS)(function))
+    compile_calls(function, function)
+    return function
 
 
 def entry(function: Function) -> Function:
     """A door from Python into compiled code, cached on disk where there is a place for it."""
     # Numba looks only at the function's own file, and would serve stale callees.
     function.__qualname__ += f"_{SOURCE_HASH}"
-    options = {"nogil": True, "no_cfunc_wrapper": True, **OPTIONS}
     try:
-        return cast(Function, numba.njit(cache=True, **options)(function))
+        return cast(Function, numba.njit(cache=True, **OPTIONS)(function))
     except RuntimeError:
-        return cast(Function, numba.njit(**options)(function))
+        return cast(Function, numba.njit(**OPTIONS)(function))

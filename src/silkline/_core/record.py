@@ -9,7 +9,7 @@ import struct
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import Annotated, Any, ClassVar, Generic, Self, TypeVar, get_args, get_origin
+from typing import Annotated, Any, ClassVar, Generic, Self, TypeVar, cast, get_args, get_origin
 
 import numpy as np
 from numba import types
@@ -169,8 +169,8 @@ def packer(item: type[Record]) -> Callable[..., Memory]:
     size = item.dtype.itemsize
 
     def pack(*values: float) -> Memory:
-        memory = np.zeros(size, np.uint8)
+        memory: Any = np.zeros(size, np.uint8)
         codec.pack_into(memory, 0, *values)
-        return memory
+        return cast(Memory, memory)
 
     return pack

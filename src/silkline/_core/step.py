@@ -46,12 +46,10 @@ def read_command(body: Body, command: Command) -> None:
 @kernel
 def sense(world: Geometry, tuning: Knobs, body: Body) -> None:
     keep_clear(world, tuning, body)
-    if body.is_new:
-        body.is_new = False
-        try_to_stand(world, tuning, body, SKIN)
-    elif body.mode == Mode.GROUND and not world.parts[body.footing.part].present:
-        if not try_to_stand(world, tuning, body, SKIN):
-            leave_ground(body)
+    lost_footing = body.mode == Mode.GROUND and not world.parts[body.footing.part].present
+    if (body.is_new or lost_footing) and not try_to_stand(world, tuning, body, SKIN):
+        leave_ground(body)
+    body.is_new = False
     look_around(world, tuning, body)
 
 

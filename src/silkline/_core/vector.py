@@ -2,12 +2,11 @@
 
 import math
 import operator
-from typing import Any
 
 from numba import types
-from numba.extending import overload
 
-from silkline._core.jit import OPTIONS, kernel
+from silkline._core.jit import kernel
+from silkline._core.linking import compile_calls
 from silkline.spatial.values import Vec3
 
 ZERO = Vec3(0.0, 0.0, 0.0)
@@ -19,45 +18,22 @@ DOWN = Vec3(0.0, 0.0, -1.0)
 _VECTOR = types.NamedUniTuple(types.float64, 3, Vec3)
 
 
-def _when(operation: Any, second: Any) -> Any:
-    """Compile the decorated function as `vector <operation> second`."""
-
-    def register(function: Any) -> Any:
-        @overload(operation, jit_options=OPTIONS, strict=False)
-        def choose(a: Any, b: Any) -> Any:
-            return function if a == _VECTOR and b == second else None
-
-        return function
-
-    return register
-
-
-@_when(operator.add, _VECTOR)
-@_when(operator.iadd, _VECTOR)
 def _add(a: Vec3, b: Vec3) -> Vec3:
     return Vec3(a.x + b.x, a.y + b.y, a.z + b.z)
 
 
-@_when(operator.sub, _VECTOR)
-@_when(operator.isub, _VECTOR)
 def _subtract(a: Vec3, b: Vec3) -> Vec3:
     return Vec3(a.x - b.x, a.y - b.y, a.z - b.z)
 
 
-@_when(operator.mul, types.float64)
-@_when(operator.imul, types.float64)
-def _scale(a: Vec3, b: float) -> Vec3:
-    return Vec3(a.x * b, a.y * b, a.z * b)
-
-
-@_when(operator.truediv, types.float64)
-def _divide(a: Vec3, b: float) -> Vec3:
-    return Vec3(a.x / b, a.y / b, a.z / b)
-
-
-@overload(operator.neg, jit_options=OPTIONS, strict=False)
-def _negate(a: Any) -> Any:
-    return (lambda a: Vec3(-a.x, -a.y, -a.z)) if a == _VECTOR else None
+compile_calls(operator.add, _add, _VECTOR, _VECTOR)
+compile_calls(operator.iadd, _add, _VECTOR, _VECTOR)
+compile_calls(operator.sub, _subtract, _VECTOR, _VECTOR)
+compile_calls(operator.isub, _subtract, _VECTOR, _VECTOR)
+compile_calls(operator.mul, Vec3.__mul__, _VECTOR, types.float64)
+compile_calls(operator.imul, Vec3.__mul__, _VECTOR, types.float64)
+compile_calls(operator.truediv, Vec3.__truediv__, _VECTOR, types.float64)
+compile_calls(operator.neg, Vec3.__neg__, _VECTOR)
 
 
 @kernel

@@ -55,7 +55,7 @@ class Autopilot:
         self.pilot.segment = int(np.clip(np.searchsorted(along, progress) - 1, 0, len(along) - 2))
         here, ahead = points_at(route.points, np.array([progress, progress + core.LOOK_AHEAD]))
         self.start = Vec3(float(here[0]), float(here[1]), 0.0)
-        self.heading = unit(Vec3(*(ahead - here).tolist(), 0.0))
+        self.heading = unit(Vec3(float(ahead[0]), float(ahead[1]), 0.0) - self.start)
         self.pilot.lagged_look = self.heading
 
     def __call__(self, hero: Swinger) -> Input:
@@ -86,7 +86,7 @@ def flying_start(
     def nudge() -> Vec3:
         if jitter is None:
             return ZERO
-        return unit(Vec3(*jitter.normal(size=3).tolist())) * (JITTER * jitter.random() ** (1 / 3))
+        return unit(Vec3(*jitter.normal(size=3).tolist())) * (JITTER * math.cbrt(jitter.random()))
 
     height = street_height(world, autopilot.start) + START_HEIGHT
     return autopilot.start + UP * height + nudge(), autopilot.heading * START_SPEED + nudge()

@@ -20,6 +20,7 @@ from silkline.world import World
 MOST_BYTES = 20_000_000
 # In metres.
 SHORTEST, LONGEST, FURTHEST_FROM_LEVEL = 30.0, 50_000.0, 2000.0
+COLUMN_NAMES = [("lon", "lat"), ("lng", "lat"), ("longitude", "latitude"), ("x", "y")]
 FILE_SUFFIXES = (".geojson", ".json", ".csv", ".tsv", ".txt")
 
 
@@ -124,7 +125,7 @@ def _from_table(world: World, text: str, name: str) -> Route:
                     f"line {number} should hold two numbers, not {cells}."
                 ) from None
             titles = [re.sub(r"[^a-z].*", "", cell.lower()) for cell in cells]
-            for pair in (("lon", "lat"), ("lng", "lat"), ("longitude", "latitude"), ("x", "y")):
+            for pair in COLUMN_NAMES:
                 if set(pair) <= set(titles):
                     columns = titles.index(pair[0]), titles.index(pair[1])
                     is_geographic = pair[0] != "x"

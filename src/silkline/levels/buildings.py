@@ -60,7 +60,7 @@ def prisms_of(areas: list[Area], tally: Counter[str]) -> list[Prism]:
             (parts if is_part else outlines).append(Prism(shape, base, top, number))
 
     tree = shapely.STRtree([part.shape for part in parts])
-    prisms = []
+    prisms: list[Prism] = []
     for outline in outlines:
         own = [
             index

@@ -16,4 +16,4 @@ def points_at(line: Floats, distances: Floats) -> Floats:
 
 
 def without_repeats(line: Floats) -> Floats:
-    return line[np.concatenate([[True], np.diff(stations(line)) > 1e-6])]
+    return line.compress(np.diff(stations(line), prepend=-1.0) > 1e-6, axis=0)

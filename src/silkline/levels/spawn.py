@@ -16,6 +16,7 @@ _BODY = BodyKnobs()
 STANDING = _BODY.height / 2.0 + SKIN
 LEVEL_ENOUGH = 0.9
 GRID = 14
+BESIDE_A_WALL = 10.0
 # A good heading has this many metres clear ahead, and something to swing from within the second.
 RUNWAY, ANCHOR_RANGE = 40.0, 60.0
 HEADINGS = [
@@ -51,7 +52,7 @@ def _promise(buffers: Buffers, spawn: Spawn) -> float:
         for sign in (-0.6, 0.6)
     )
     has_floor_ahead = _free_share(buffers, spawn.position + ahead * 3.0, DOWN * 5.0) < 1.0
-    return anchors + 2.0 * _free_share(buffers, spawn.position, ahead * RUNWAY) + has_floor_ahead
+    return anchors + 4.0 * _free_share(buffers, spawn.position, ahead * RUNWAY) + has_floor_ahead
 
 
 def _places_to_try(triangles: Floats) -> Floats:
@@ -60,7 +61,12 @@ def _places_to_try(triangles: Floats) -> Floats:
     low, high = np.percentile(centres, [5, 95], axis=0)
     margin = 0.1 * (high - low) + 10.0
     grid = np.stack(np.meshgrid(*np.linspace(low - margin, high + margin, GRID).T), axis=-1)
-    places = np.concatenate([grid.reshape(-1, 2), centres[:: max(len(centres) // 50, 1)]])
+    # And on and beside a sample of the triangles, since a grid can miss every street.
+    sample = triangles[:: max(len(triangles) // 40, 1)]
+    normals = np.cross(sample[:, 1] - sample[:, 0], sample[:, 2] - sample[:, 0])
+    aside = BESIDE_A_WALL * normals / np.linalg.norm(normals, axis=1, keepdims=True).clip(1e-12)
+    beside = [(sample.mean(axis=1) + sign * aside)[:, :2] for sign in (-1.0, 1.0)]
+    places = np.concatenate([grid.reshape(-1, 2), *beside])
     return places[np.argsort(np.linalg.norm(places - np.median(centres, axis=0), axis=1))]
 
 
@@ -78,5 +84,5 @@ def find_spawn(buffers: Buffers, triangles: Floats) -> Spawn:
             position = Vec3(*point) + UP * (_BODY.half_spine + _BODY.reach / normal[2])
             if is_safe(buffers, position):
                 options += [Spawn(position, heading) for heading in HEADINGS]
-    in_the_air = Spawn(Vec3(*places[0], top + STANDING), NORTH)
+    in_the_air = Spawn(Vec3(places[0][0], places[0][1], top + STANDING), NORTH)
     return max(options, key=lambda spawn: _promise(buffers, spawn), default=in_the_air)

@@ -71,7 +71,8 @@ def jump_if_asked(tuning: Knobs, body: Body) -> None:
     if body.since_footing <= tuning.jump.coyote_time:
         rise = max(body.velocity.z, 0.0) + tuning.jump.speed
         _take_off(body, flatten(body.velocity) + UP * rise, Reason.GROUND)
-    elif body.mode == Mode.SWING and since_press == 0.0 and tuning.jump.rope_boost > 0.0:
-        # A rope that the game tied, and the player does not hold, is not the player's to drop.
-        if body.intent.swing:
-            _jump_off_rope(tuning, body)
+        return
+    # A rope that the game tied, and the player does not hold, is not the player's to drop.
+    is_holding_on = body.mode == Mode.SWING and body.intent.swing
+    if is_holding_on and since_press == 0.0 and tuning.jump.rope_boost > 0.0:
+        _jump_off_rope(tuning, body)

@@ -1,0 +1,31 @@
+"""What the benchmarks share. Each prints its figures beside a baseline from the same run."""
+
+import statistics
+import sys
+import time
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
+
+from scenes import DATA, REAL_DATA
+
+MANHATTAN = REAL_DATA / "cities" / "lower_manhattan.osm.pbf"
+ROUTES = DATA / "routes.geojson"
+
+if not MANHATTAN.exists():
+    sys.exit(f"{MANHATTAN} is missing. Set SILKLINE_DATA to the folder that has cities/.")
+
+
+def seconds(work):
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def typical(work, repeats=5):
+    return statistics.median(seconds(work) for _ in range(repeats))
+
+
+def show(name, figure, unit, baseline_name, baseline):
+    ratio = f"{figure / baseline:.3g} x {baseline_name} ({baseline:.3g} {unit})"
+    print(f"{name:<46}{figure:>9.3g} {unit:<4} {ratio}", flush=True)

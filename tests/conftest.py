@@ -1,0 +1,33 @@
+import os
+
+import pytest
+from hypothesis import settings
+from scenes import real_data
+
+import silkline as sl
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI") == "true":
+        report.outcome, report.longrepr = "failed", f"No test may skip in CI: {report.longrepr}"
+    return report
+
+
+@pytest.fixture(scope="session")
+def city():
+    return sl.World.city(seed=7)
+
+
+@pytest.fixture(scope="session")
+def manhattan_file():
+    return real_data("cities/lower_manhattan.osm.pbf")
+
+
+@pytest.fixture(scope="session")
+def manhattan(manhattan_file):
+    return sl.World.load(manhattan_file)

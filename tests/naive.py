@@ -1,0 +1,67 @@
+"""Slow and obvious twins of the compiled geometry. They share no code or method with it."""
+
+import numpy as np
+import shapely
+
+
+def dot(a, b):
+    return np.einsum("...i,...i->...", a, b)
+
+
+def ray_fractions(starts, moves, triangles):
+    """By Cramer's rule: the share of each move at which it meets its triangle, or infinity."""
+    a, b, c = np.moveaxis(triangles, -2, 0)
+    normal = np.cross(b - a, c - a)
+    with np.errstate(all="ignore"):
+        scale = -1.0 / dot(moves, normal)
+        swirl = np.cross(starts - a, moves)
+        u, v = dot(c - a, swirl) * scale, -dot(b - a, swirl) * scale
+        fraction = dot(starts - a, normal) * scale
+        meets = (u >= 0) & (v >= 0) & (u + v <= 1) & (fraction >= 0) & (fraction <= 1)
+    return np.where(meets, fraction, np.inf)
+
+
+def distances(points, triangles):
+    a, b, c = np.moveaxis(triangles, -2, 0)
+    normal = np.cross(b - a, c - a)
+    size = np.linalg.norm(normal, axis=-1)
+    nearest, is_inside = np.inf, size > 0
+    for start, end in ((a, b), (b, c), (c, a)):
+        edge = end - start
+        along = np.clip(dot(points - start, edge) / np.maximum(dot(edge, edge), 1e-300), 0, 1)
+        gap = points - start - along[..., None] * edge
+        nearest = np.minimum(nearest, np.linalg.norm(gap, axis=-1))
+        is_inside = is_inside & (dot(np.cross(edge, points - start), normal) >= 0)
+    return np.where(is_inside, np.abs(dot(points - a, normal)) / np.maximum(size, 1e-300), nearest)
+
+
+class Auditor:
+    """Checks paths against a world's triangles."""
+
+    def __init__(self, triangles):
+        self.triangles = triangles
+        self.lows, self.highs = triangles.min(axis=1), triangles.max(axis=1)
+        self.tree = shapely.STRtree(shapely.box(*self.lows[:, :2].T, *self.highs[:, :2].T))
+
+    def _pairs(self, lows, highs):
+        index, triangle = self.tree.query(shapely.box(*lows[:, :2].T, *highs[:, :2].T))
+        keep = (lows[index, 2] <= self.highs[triangle, 2]) & (
+            highs[index, 2] >= self.lows[triangle, 2]
+        )
+        return index[keep], self.triangles[triangle[keep]]
+
+    def crossings(self, starts, ends):
+        """The indices of the segments that pass through a surface."""
+        index, triangles = self._pairs(np.minimum(starts, ends), np.maximum(starts, ends))
+        fractions = ray_fractions(starts[index], (ends - starts)[index], triangles)
+        return np.unique(index[np.isfinite(fractions)])
+
+    def deepest_overlap(self, centres, radius=0.4, height=1.8):
+        extent = np.array([radius, radius, height / 2])
+        index, triangles = self._pairs(centres - extent, centres + extent)
+        close = distances(centres[index], triangles) < height / 2
+        points, triangles = centres[index[close]], triangles[close]
+        # Spheres 10 cm apart fall short of the capsule by 3 mm at most.
+        spine = np.linspace(-1, 1, 11) * (height / 2 - radius)
+        gaps = [distances(points + np.array([0, 0, z]), triangles).min(initial=9) for z in spine]
+        return radius - min(gaps)
