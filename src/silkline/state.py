@@ -1,6 +1,7 @@
 """`State`: a body at one moment, and what has just happened to it."""
 
-from collections.abc import Mapping
+import struct
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from types import MappingProxyType
@@ -62,6 +63,13 @@ class Rope:
     part: Part | None
 
 
+def _vector_reader(name: str) -> Callable[[bytes], Vec3]:
+    """For the fields that are read every tick: twice as quick as going through the record."""
+    read, offset = struct.Struct("3d").unpack_from, core.Body.dtype.fields[name][1]  # type: ignore[index]
+    return lambda data: tuple.__new__(Vec3, read(data, offset))
+
+
+_position, _velocity = _vector_reader("position"), _vector_reader("velocity")
 _MODES = {code: Mode[code.name] for code in core.Mode}
 
 
@@ -88,11 +96,11 @@ class State:
     @property
     def position(self) -> Vec3:
         """The centre of the capsule."""
-        return core.Body(self._data).position
+        return _position(self._data)
 
     @property
     def velocity(self) -> Vec3:
-        return core.Body(self._data).velocity
+        return _velocity(self._data)
 
     @property
     def rotation(self) -> Quat:

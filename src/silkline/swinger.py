@@ -15,6 +15,7 @@ from silkline._core.vector import ZERO, flatten, norm, unit
 from silkline._frames import LONGEST_FRAME, FrameClock, blend
 from silkline.errors import BadValueError, suggest
 from silkline.input import Input
+from silkline.preview import AnchorPreview
 from silkline.spatial import checks
 from silkline.spatial.checks import VectorLike
 from silkline.spatial.values import Vec3
@@ -168,6 +169,16 @@ class Swinger:
             clock.owed = owed % (1.0 / self._tuning.tick_rate) if owed > 0.0 else 0.0
         drawn = blend(self._earlier, self._now, clock.owed * self._tuning.tick_rate)
         return State(drawn, self._world._parts, events)
+
+    def preview_anchor(self, input: Input | None = None) -> AnchorPreview:
+        """Where a press of `swing` would attach now, with this input or the last one."""
+        return AnchorPreview(self._world, self._tuning, self._memory, self._or_last(input))
+
+    def _or_last(self, input: Input | None) -> Input:
+        if input is None:
+            return self._last_input
+        expect(input, Input, "input", "Input(swing=True)")
+        return input
 
     def attach(self, point: VectorLike, length: float | None = None, hand: str = "right") -> None:
         """Hold a rope to any point, by default of the present distance.

@@ -27,6 +27,8 @@ CHAIN_MEMORY = 1.0
 FADE_SPEED = 5.0
 BRAKE_GAIN = 2.0
 MOST_BRAKE = 10.0
+# Reeling speeds a swing up, so it fades out toward this many times the top speed.
+REELING_SPEED_LIMIT = 1.6
 
 # Sideways speed is damped at this rate, in 1/s, but for a band that is left to sway.
 STEERING_GAIN = 5.5
@@ -131,7 +133,9 @@ def _reel(tuning: Knobs, body: Body, rope: Rope, seconds: float) -> None:
     rope.length -= max(slack, 0.0) * strength
     clears = pivot.z - body.senses.street_height - wanted_clearance(tuning, body)
     too_long = max(rope.length - max(clears, SHORTEST_REELED), 0.0)
-    rope.reel_speed = min(too_long * min(REEL_GAIN, 1.0 / seconds), REEL_SPEED) * strength
+    headroom = REELING_SPEED_LIMIT * tuning.flow.top_speed + body.surge - norm(body.velocity)
+    fastest = clamp(2.0 * headroom, 0.0, REEL_SPEED)
+    rope.reel_speed = min(too_long * min(REEL_GAIN, 1.0 / seconds), fastest) * strength
 
 
 @kernel

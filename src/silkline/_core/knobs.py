@@ -79,7 +79,7 @@ class JumpKnobs(Group):
         doc="A jump still works this long after a ledge. Too long and it looks like flying.")
     buffer_time: float = knob(0.15, unit="s", low=0, high=1,
         doc="A press this long before landing still counts. Too long and jumps come unasked.")
-    rope_boost: float = knob(8.0, unit="m/s", low=0, high=30,
+    rope_boost: float = knob(6.0, unit="m/s", low=0, high=30,
         doc="What a perfectly timed jump off a rope adds. At 0, jump does nothing on a rope.")
 
 

@@ -31,13 +31,14 @@ class Layout:
     descriptor: Callable[[int], property]
 
 
-def _packed(code: str, dtype: Any, compiled: Any, build: Callable[..., Any]) -> Layout:
+def _packed(code: str, dtype: Any, compiled: Any, build: Any) -> Layout:
     codec = struct.Struct(code)
     read, write, is_tuple = codec.unpack_from, codec.pack_into, code[0].isdigit()
 
     def descriptor(offset: int) -> property:
         def load(record: "Record") -> Any:
-            return build(*read(record.memory, record.start + offset))
+            values = read(record.memory, record.start + offset)
+            return tuple.__new__(build, values) if is_tuple else build(values[0])
 
         def store(record: "Record", value: Any) -> None:
             write(record.memory, record.start + offset, *(value if is_tuple else (value,)))

@@ -25,7 +25,7 @@ EARNING_SPEED = 0.5
 BOOST_LIFT = 0.35
 # Speed earned above the cap fades at this rate, in m/s^2, and stacks up to this many boosts.
 SURGE_FADE = 1.0
-MOST_BOOSTS = 1.25
+MOST_BOOSTS = 1.0
 
 
 @kernel

@@ -1,0 +1,57 @@
+"""Which anchor a press would take now, and why not the others."""
+
+from dataclasses import dataclass
+
+from silkline._core import anchors
+from silkline._core.entries import preview_anchor
+from silkline._core.events import Reason
+from silkline._core.record import Memory, zeros
+from silkline.input import Input
+from silkline.spatial.values import Vec3
+from silkline.state import HAND_NAMES, reason_name
+from silkline.tuning import Tuning
+from silkline.world import World
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class AnchorCandidate:
+    """A place that a web was tried at. `refusal` is `None` for the one that is chosen."""
+
+    anchor: Vec3
+    pivot: Vec3
+    hand: str
+    refusal: str | None
+
+
+class AnchorPreview:
+    """What `Swinger.preview_anchor` found."""
+
+    __slots__ = ("_best", "_count", "_memory")
+
+    def __init__(self, world: World, tuning: Tuning, body: Memory, input: Input) -> None:
+        self._memory = zeros(anchors.Candidate, anchors.MOST_CANDIDATES)
+        self._best, self._count = preview_anchor(
+            world._scene.buffers, tuning._packed, body, input._packed, self._memory
+        )
+
+    def _candidate(self, index: int) -> AnchorCandidate:
+        each = anchors.candidates_in(self._memory)[index]
+        return AnchorCandidate(
+            anchor=each.anchor,
+            pivot=each.pivot,
+            hand=HAND_NAMES[each.hand],
+            refusal=reason_name(each.refusal),
+        )
+
+    @property
+    def chosen(self) -> AnchorCandidate | None:
+        is_found = anchors.candidates_in(self._memory)[self._best].refusal == Reason.NONE
+        return self._candidate(self._best) if is_found else None
+
+    @property
+    def candidates(self) -> tuple[AnchorCandidate, ...]:
+        """Every place that was tried, the chosen one included."""
+        return tuple(map(self._candidate, range(self._count)))
+
+    def __repr__(self) -> str:
+        return f"<AnchorPreview: {self.chosen}, of {self._count} tried>"
