@@ -1,0 +1,212 @@
+"""The assists help, and the player stays in charge."""
+
+import json
+import math
+
+import numpy as np
+import pytest
+from naive import Auditor, distances
+from pytest import approx
+from random_play import place_on_a_street, random_input
+from scenes import ARCADE, DATA, FORWARD, HOLD, IDLE, avenue, boxes, hang, play, silkline, standing
+
+import silkline as sl
+from silkline._knob_table import KNOBS
+from silkline.lab import routes, suite
+
+SWITCHES = [key for key, knob in KNOBS.items() if key.startswith("assist.") and knob.kind is bool]
+# Finished, clean, clean when shaky, speed, real swings.
+TARGETS = {
+    "Straight": (0.99, 0.99, 0.95, 25, 0.9),
+    "Two corners": (0.99, 0.95, 0.85, 24, 0.9),
+    "lower_manhattan.osm.pbf": (0.99, 0.97, 0.90, 24, 0.9),
+    "South Street": (0.99, 0.75, 0, 24, 0.8),
+}
+
+
+def flying(world, tuning=ARCADE, height=40):
+    return sl.Swinger(world, (0, 0, height), (0, 20, 0), tuning=tuning)
+
+
+def assert_meets_targets(columns):
+    for name, figures in columns.items():
+        keys = ("finished", "clean", "clean_shaky", "speed", "real_swings")
+        for key, least in zip(keys, TARGETS[name], strict=True):
+            assert figures[key] >= least, (name, key)
+        assert figures["top_speed"] <= 55
+        assert figures["top_acceleration"] <= 100
+        assert figures["top_turn_rate"] <= 720
+        assert figures["standing_start"] >= 0.95
+
+
+def test_the_ride_test_in_ten_cities():
+    columns = json.loads(silkline("ride", "--json").stdout)["columns"]
+    assert list(columns) == ["Straight", "Two corners"]
+    assert_meets_targets(columns)
+    straight = columns["Straight"]
+    assert straight["roll"] >= 10
+    assert straight["sway"] >= 2
+    assert straight["speed_timed"] >= 1.15 * straight["speed"]
+
+
+def test_the_ride_test_in_manhattan(manhattan):
+    courses = list(suite.level_courses(manhattan, routes.read_routes(manhattan, DATA / "routes.geojson")))
+    columns = suite.by_column(courses, suite.ride_all(courses, ARCADE, runs=20))
+    assert len(columns) == 2
+    assert_meets_targets({name: each.as_dict() for name, each in columns.items()})
+
+
+def test_the_ride_test_can_fail():
+    table = silkline("ride", "--preset", "physical", "--cities", 1, "--runs", 1).stdout
+    assert ["Clean", "0.0%", "0.0%"] in [line.split() for line in table.splitlines()]
+
+
+def test_a_press_takes_the_previewed_anchor_which_is_real_in_sight_and_in_range(manhattan):
+    dice, auditor, found = np.random.default_rng(0), Auditor(manhattan.triangles), 0
+    for _ in range(60):
+        position, look = np.array(place_on_a_street(manhattan, dice)), random_input(dice).look
+        hero = sl.Swinger(manhattan, position, dice.normal(size=3) * 10)
+        input, before = sl.Input(move=(0, 1), look=look, swing=True), hero.snapshot()
+        preview = hero.preview_anchor(input)
+        assert hero.snapshot() == before
+        ropes = hero.step(input).ropes
+        chosen = [each for each in preview.candidates if each.refusal is None]
+        assert [(each.anchor, each.hand) for each in chosen] == [(r.anchor, r.hand) for r in ropes]
+        if preview.chosen:
+            found += 1
+            web = np.array(preview.chosen.anchor) - position
+            assert np.linalg.norm(web) <= ARCADE.rope.range
+            assert distances(position + web, manhattan.triangles).min() < 1e-6
+            assert len(auditor.crossings(position[None], (position + 0.999 * web)[None])) == 0
+            assert (preview.chosen.hand == "left") == (np.cross(look, web)[2] > 0)
+    assert found > 30
+
+
+@pytest.mark.parametrize(("side", "hand"), [(-1, "left"), (1, "right")])
+def test_the_anchors_side_takes_the_hand_the_path_and_the_roll(side, hand):
+    world = sl.World.empty()
+    wall = boxes(((13, -99, 0), (40, 999, 90))).triangles
+    world.add(wall * (side, 1, 1))
+    glass = world.add(wall * (-side, 1, 1), takes_web=False)
+    hero = flying(world)
+    assert "takes_no_web" in {each.refusal for each in hero.preview_anchor(HOLD).candidates}
+    run = play(hero, 1.3, HOLD)
+    assert (run[-1].ropes[0].hand, run[-1].ropes[0].part is glass) == (hand, False)
+    assert run[-1].position.x * side > 1
+    assert run[-1].up.x * side > math.sin(math.radians(10))
+
+
+def test_a_thin_mast_between_the_rays_is_found():
+    assert flying(boxes(((6, 30, 0), (6.3, 30.3, 75)))).step(HOLD).ropes
+
+
+def test_with_nothing_to_hold_there_is_no_lift():
+    run = play(flying(sl.World.empty(), ARCADE.replace({"body.drag": 0})), 2, HOLD)
+    assert run[-1].position == approx((0, 40, 40 - ARCADE.body.gravity * 2))
+    assert len(run.events("miss")) == 1
+
+
+def test_letting_go_and_pressing_again_act_at_once():
+    hero = flying(avenue())
+    assert [hero.step(each).mode for each in (HOLD, FORWARD, HOLD)] == ["swing", "air", "swing"]
+
+
+@pytest.mark.parametrize("side", [-1, 1])
+def test_the_stick_steers(side):
+    def drift(stick):
+        return play(flying(avenue(70)), 2, sl.Input(move=(stick, 1), swing=True))[-1].position.x
+
+    assert (drift(side) - drift(0)) * side > 5
+
+
+def test_looking_up_gains_height_and_looking_down_sheds_it():
+    def height(pitch):
+        input = sl.Input(move=(0, 1), look=(0, 1, math.tan(math.radians(pitch))), swing=True)
+        run = play(flying(avenue(height=250), height=60), 15, input)
+        assert "ground" not in run.modes
+        return run.positions[600:, 2].mean()
+
+    assert height(-35) + 5 < height(0) < height(35) - 20
+
+
+def boost_from_jumping(when):
+    hero = flying(avenue())
+    while not when(state := hero.step(HOLD)):
+        pass
+    (jump,) = [e for e in hero.step(sl.Input(move=(0, 1), swing=True, jump=True)).events if e.kind == "jump"]
+    assert (state.mode, hero.state.mode) == ("swing", "air")
+    return jump.speed
+
+
+def test_a_jump_off_the_rope_is_best_when_well_timed():
+    rising = boost_from_jumping(lambda state: state.velocity.z > 0.5 * state.velocity.y)
+    bottom = boost_from_jumping(lambda state: state.time > 0.5 and state.velocity.z > 0)
+    assert rising == approx(ARCADE.jump.rope_boost, rel=0.05)
+    assert bottom < rising / 2
+    assert boost_from_jumping(lambda state: state.time > 0.3) == 0
+
+
+@pytest.mark.parametrize("period", [2, 12, 40, 90])
+@pytest.mark.parametrize("with_swing", [False, True])
+def test_tapping_is_no_faster_than_holding(period, with_swing):
+    def tap(state):
+        tick = round(state.time * 120) % period
+        return sl.Input(move=(0, 1), swing=tick > 0 or not with_swing, jump=tick == period - 1)
+
+    held, tapped = (play(flying(avenue()), 30, each)[-1].position.y for each in (HOLD, tap))
+    assert tapped < 1.05 * held
+
+
+def test_with_no_stick_the_body_comes_to_hang_still_under_its_anchor():
+    hero = flying(avenue())
+    play(hero, 0.8, HOLD)
+    run = play(hero, 25, sl.Input(swing=True))
+    assert run.modes == {"swing"}
+    assert {state.forces["push"] + state.forces["boost"] for state in run} == {(0, 0, 0)}
+    assert run.speeds[-240:].max() < 0.05
+    assert run[-1].ropes[0].pivot == run[-1].ropes[0].anchor
+
+
+def test_a_rope_that_the_game_tied_is_not_let_go_or_reeled():
+    run = play(hang(30, 40, tuning=ARCADE, anchor=(0, 0, 35), world=avenue()), 8, HOLD)
+    assert {round(state.ropes[0].length, 9) for state in run} == {30}
+
+
+def test_holding_swing_in_the_street_leaps_into_a_chain():
+    run = play(standing(avenue(), tuning=ARCADE), 8, HOLD)
+    assert [event.reason for event in run.events("jump")] == ["leap"]
+    assert len(run.events("attach")) >= 3
+
+
+def test_no_strength_is_the_bare_forces_about_the_true_anchor():
+    aimed = sl.Input(move=(0, 1), look=(0.4, 1, 1), swing=True)
+    none, all_off = ARCADE.replace({"assist.strength": 0}), ARCADE.replace(dict.fromkeys(SWITCHES, False))
+    run = play(flying(avenue(), none), 4, aimed)
+    assert run[0].ropes[0].anchor == approx((13, 32.5, 72.5))
+    assert {(s.ropes[0].pivot, s.ropes[0].length, s.forces["assist"]) for s in run} == {
+        (run[0].ropes[0].anchor, run[0].ropes[0].length, (0, 0, 0))
+    }
+    assert play(flying(avenue(), all_off), 4, aimed) == run
+
+
+def test_strength_scales_the_help():
+    def help_at(strength):
+        hero = flying(avenue(), ARCADE.replace({"assist.strength": strength, "assist.search": False}))
+        state = hero.step(sl.Input(move=(0, 1), look=(0.8, 1, 2), swing=True))
+        return np.array([state.forces["assist"], state.ropes[0].pivot - state.ropes[0].anchor])
+
+    assert np.abs(help_at(1)[0]).max() > 0
+    assert help_at(0.25) == approx(help_at(1) / 4)
+
+
+@pytest.mark.parametrize("switch", SWITCHES)
+def test_each_assist_can_be_turned_off_alone(city, switch):
+    def journey(tuning):
+        hero = standing(city, 0, -400, tuning=tuning)
+        run = play(hero, 12, sl.Input(move=(0, 1), look=(0.2, 1, 0), swing=True))
+        hero.add_impulse((0, 2500, 0))
+        for input in (IDLE, HOLD, sl.Input(swing=True)):
+            run += play(hero, 0.1 if input is IDLE else 3, input)
+        return run.positions
+
+    assert np.abs(journey(ARCADE.replace({switch: False})) - journey(ARCADE)).max() > 0.1
