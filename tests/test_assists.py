@@ -50,7 +50,9 @@ def test_the_ride_test_in_ten_cities():
 
 
 def test_the_ride_test_in_manhattan(manhattan):
-    courses = list(suite.level_courses(manhattan, routes.read_routes(manhattan, DATA / "routes.geojson")))
+    courses = list(
+        suite.level_courses(manhattan, routes.read_routes(manhattan, DATA / "routes.geojson"))
+    )
     columns = suite.by_column(courses, suite.ride_all(courses, ARCADE, runs=20))
     assert len(columns) == 2
     assert_meets_targets({name: each.as_dict() for name, each in columns.items()})
@@ -133,7 +135,11 @@ def boost_from_jumping(when):
     hero = flying(avenue())
     while not when(state := hero.step(HOLD)):
         pass
-    (jump,) = [e for e in hero.step(sl.Input(move=(0, 1), swing=True, jump=True)).events if e.kind == "jump"]
+    (jump,) = [
+        e
+        for e in hero.step(sl.Input(move=(0, 1), swing=True, jump=True)).events
+        if e.kind == "jump"
+    ]
     assert (state.mode, hero.state.mode) == ("swing", "air")
     return jump.speed
 
@@ -180,7 +186,10 @@ def test_holding_swing_in_the_street_leaps_into_a_chain():
 
 def test_no_strength_is_the_bare_forces_about_the_true_anchor():
     aimed = sl.Input(move=(0, 1), look=(0.4, 1, 1), swing=True)
-    none, all_off = ARCADE.replace({"assist.strength": 0}), ARCADE.replace(dict.fromkeys(SWITCHES, False))
+    none, all_off = (
+        ARCADE.replace({"assist.strength": 0}),
+        ARCADE.replace(dict.fromkeys(SWITCHES, False)),
+    )
     run = play(flying(avenue(), none), 4, aimed)
     assert run[0].ropes[0].anchor == approx((13, 32.5, 72.5))
     assert {(s.ropes[0].pivot, s.ropes[0].length, s.forces["assist"]) for s in run} == {
@@ -191,7 +200,9 @@ def test_no_strength_is_the_bare_forces_about_the_true_anchor():
 
 def test_strength_scales_the_help():
     def help_at(strength):
-        hero = flying(avenue(), ARCADE.replace({"assist.strength": strength, "assist.search": False}))
+        hero = flying(
+            avenue(), ARCADE.replace({"assist.strength": strength, "assist.search": False})
+        )
         state = hero.step(sl.Input(move=(0, 1), look=(0.8, 1, 2), swing=True))
         return np.array([state.forces["assist"], state.ropes[0].pivot - state.ropes[0].anchor])
 

@@ -7,15 +7,16 @@ import pytest
 from scenes import python
 
 import silkline as sl
+from silkline import spatial
 
-PUBLIC = (
-    """Event EventKind Hit Input Mode Part Rope SilklineError State Swinger Tuning Vec3 World"""
-)
+PUBLIC = "Event EventKind Hit Input Mode Part Rope SilklineError State Swinger Tuning World"
+SPATIAL = "Arc Axes Bearing Vec3 aim aim_in_time aim_least_speed aim_with_apex bearing facing"
 CAST = "import silkline as sl; print(sl.World.empty().raycast((0, 0, 0), (0, 0, 1)) is None)"
 
 
 def test_the_public_names_are_these():
-    assert sorted(sl.__all__) == sorted(PUBLIC.split())
+    assert sorted(sl.__all__) == sorted(PUBLIC.split() + SPATIAL.split())
+    assert sorted(spatial.__all__) == sorted(SPATIAL.split())
     assert all(getattr(sl, name).__doc__ for name in sl.__all__)
 
 
@@ -28,6 +29,15 @@ print({"panda3d", "matplotlib", "osmium", "shapely", "trimesh", "pyproj"} & set(
 print(entries.step_one.signatures)
 """
     assert python("-c", script).stdout.split() == ["set()", "[]"]
+
+
+def test_bearings_and_arcs_need_only_numpy():
+    script = """
+import sys, silkline as sl
+sl.bearing((0, 0, 0), sl.facing(euler_degrees=(9, 0, 0)), sl.aim((0, 0, 0), (0, 9, 0), 20)[0].apex)
+print({"numba", "pydantic", "panda3d", "matplotlib"} & set(sys.modules))
+"""
+    assert python("-c", script).stdout == "set()\n"
 
 
 @pytest.fixture

@@ -8,13 +8,27 @@ from silkline._version import __version__ as __version__
 if TYPE_CHECKING:
     from silkline.errors import SilklineError
     from silkline.input import Input
-    from silkline.spatial.values import Vec3
+    from silkline.spatial import (
+        Arc,
+        Axes,
+        Bearing,
+        Vec3,
+        aim,
+        aim_in_time,
+        aim_least_speed,
+        aim_with_apex,
+        bearing,
+        facing,
+    )
     from silkline.state import Event, EventKind, Mode, Rope, State
     from silkline.swinger import Swinger
     from silkline.tuning import Tuning
     from silkline.world import Hit, Part, World
 
 __all__ = [
+    "Arc",
+    "Axes",
+    "Bearing",
     "Event",
     "EventKind",
     "Hit",
@@ -28,13 +42,30 @@ __all__ = [
     "Tuning",
     "Vec3",
     "World",
+    "aim",
+    "aim_in_time",
+    "aim_least_speed",
+    "aim_with_apex",
+    "bearing",
+    "facing",
 ]
 
 # Loaded on first use, so that a program that wants only a bearing never waits for Numba.
 _HOMES = {
     "errors": ("SilklineError",),
     "input": ("Input",),
-    "spatial.values": ("Vec3",),
+    "spatial": (
+        "Arc",
+        "Axes",
+        "Bearing",
+        "Vec3",
+        "aim",
+        "aim_in_time",
+        "aim_least_speed",
+        "aim_with_apex",
+        "bearing",
+        "facing",
+    ),
     "state": ("Event", "EventKind", "Mode", "Rope", "State"),
     "swinger": ("Swinger",),
     "tuning": ("Tuning",),

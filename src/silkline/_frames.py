@@ -18,6 +18,8 @@ class FrameClock:
     def __init__(self) -> None:
         self.owed = 0.0
         self.waiting: deque[Input] = deque()
+        # What the last frame was given, even if it ran no tick.
+        self.latest: Input | None = None
 
     def hear(self, now: Input, last_used: Input) -> None:
         """Keep an input whose buttons have changed, until a tick has had it."""

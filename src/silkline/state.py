@@ -2,7 +2,7 @@
 
 import struct
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from types import MappingProxyType
 from typing import Any
@@ -11,6 +11,7 @@ from silkline._core import body as core
 from silkline._core.events import NO_HAND, Reason
 from silkline._core.quaternion import rotate
 from silkline._core.vector import EAST, NORTH, UP
+from silkline.spatial.axes import OURS, Axes
 from silkline.spatial.values import Quat, Vec3
 from silkline.world import Part
 
@@ -169,6 +170,10 @@ class State:
             for event in map(log.events.__getitem__, range(log.told))
         )
 
+    def in_axes(self, axes: str | Axes) -> "State":
+        """The same state in another engine's axes, unit and order of quaternion."""
+        return _StateInAxes(State(self._data, self._parts, self._events), Axes.named(axes))
+
     def _values(self) -> tuple[Any, ...]:
         ropes = tuple((r.hand, r.pivot, r.length, r.tension, r.points) for r in self.ropes)
         motion = self.time, self.position, self.velocity, self.rotation, self.mode
@@ -192,3 +197,49 @@ class State:
             f"State(time={self.time:.3f}, mode={self.mode}, position={short(self.position)}, "
             f"velocity={short(self.velocity)}, ropes={len(self.ropes)})"
         )
+
+
+def _converted(name: str, convert: Callable[[Any, Axes], Any]) -> Any:
+    return property(lambda view: convert(getattr(view._ours, name), view._axes))
+
+
+def _rope_in(rope: Rope, axes: Axes) -> Rope:
+    return replace(
+        rope,
+        anchor=OURS.convert_point(rope.anchor, axes),
+        pivot=OURS.convert_point(rope.pivot, axes),
+        length=rope.length / axes.unit,
+        tension=rope.tension / axes.unit,
+        points=tuple(OURS.convert_point(point, axes) for point in rope.points),
+    )
+
+
+def _event_in(event: Event, axes: Axes) -> Event:
+    return replace(
+        event, point=OURS.convert_point(event.point, axes), speed=event.speed / axes.unit
+    )
+
+
+def _forces_in(forces: Mapping[str, Vec3], axes: Axes) -> Mapping[str, Vec3]:
+    return MappingProxyType({name: OURS.convert_point(each, axes) for name, each in forces.items()})
+
+
+class _StateInAxes(State):
+    __slots__ = ("_axes", "_ours")
+
+    def __init__(self, ours: State, axes: Axes) -> None:
+        super().__init__(ours._data, ours._parts, ours._events)
+        self._ours, self._axes = ours, axes
+
+    position = _converted("position", OURS.convert_point)
+    velocity = _converted("velocity", OURS.convert_point)
+    rotation = _converted("rotation", OURS.convert_quaternion)
+    forward = _converted("forward", OURS.convert_direction)
+    right = _converted("right", OURS.convert_direction)
+    up = _converted("up", OURS.convert_direction)
+    forces = _converted("forces", _forces_in)
+    ropes = _converted("ropes", lambda ropes, axes: tuple(_rope_in(r, axes) for r in ropes))
+    events = _converted("events", lambda events, axes: tuple(_event_in(e, axes) for e in events))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _StateInAxes, (self._ours, self._axes)

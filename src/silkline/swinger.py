@@ -15,6 +15,7 @@ from silkline._core.vector import ZERO, flatten, norm, unit
 from silkline._frames import LONGEST_FRAME, FrameClock, blend
 from silkline.errors import BadValueError, suggest
 from silkline.input import Input
+from silkline.prediction import LONGEST_PREDICTION, Prediction, predict
 from silkline.preview import AnchorPreview
 from silkline.spatial import checks
 from silkline.spatial.checks import VectorLike
@@ -128,7 +129,7 @@ class Swinger:
             expect(input, Input, "input", "Input(swing=True)")
         world = self._world
         step_one(*world._scene.buffers, self._tuning._packed, self._memory, input._packed)
-        self._last_input = input
+        self._last_input, self._clock.latest = input, None
         self._earlier = self._now
         self._now = bytes(self._bytes)
         return State(self._now, world._parts)
@@ -166,6 +167,7 @@ class Swinger:
                 if self._body.log.told:
                     events += state.events
         finally:
+            clock.latest = input
             clock.owed = owed % (1.0 / self._tuning.tick_rate) if owed > 0.0 else 0.0
         drawn = blend(self._earlier, self._now, clock.owed * self._tuning.tick_rate)
         return State(drawn, self._world._parts, events)
@@ -174,9 +176,14 @@ class Swinger:
         """Where a press of `swing` would attach now, with this input or the last one."""
         return AnchorPreview(self._world, self._tuning, self._memory, self._or_last(input))
 
+    def predict(self, seconds: float, input: Input | None = None) -> Prediction:
+        """The path and the landing that this input, or the last one, would give if held."""
+        span = checks.number(seconds, "seconds", least=0.0, most=LONGEST_PREDICTION)
+        return predict(self._world, self._tuning, self._now, self._or_last(input), span)
+
     def _or_last(self, input: Input | None) -> Input:
         if input is None:
-            return self._last_input
+            return self._clock.latest or self._last_input
         expect(input, Input, "input", "Input(swing=True)")
         return input
 
@@ -257,6 +264,7 @@ class Swinger:
         self._bytes[:] = snapshot.body
         self._clock.owed, self._earlier = snapshot.owed, snapshot.earlier_body
         self._last_input, *waiting = snapshot.inputs
+        self._clock.latest = None
         self._clock.waiting.clear()
         self._clock.waiting.extend(waiting)
         self._publish()

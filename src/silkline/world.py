@@ -1,5 +1,6 @@
 """`World`: the triangles that bodies collide with and swing from."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from types import MappingProxyType
@@ -10,12 +11,15 @@ from numpy.typing import ArrayLike
 from silkline._core.entries import cast_sphere, nearest_surface
 from silkline._core.geometry import NO_PART
 from silkline._core.scene import Scene
+from silkline._core.trace import STRAY, trace_arc
 from silkline._files import PathLike
 from silkline.errors import BadValueError
 from silkline.levels import shapes
 from silkline.levels.level import Level
 from silkline.levels.spawn import Spawn, find_spawn, is_safe
 from silkline.spatial import checks
+from silkline.spatial.arc import Arc, crossing_times, dot
+from silkline.spatial.axes import OURS
 from silkline.spatial.checks import Floats, VectorLike
 from silkline.spatial.values import Vec3
 
@@ -23,6 +27,7 @@ from silkline.spatial.values import Vec3
 ON_SURFACE = 0.05
 # As far as a cast goes when no limit is given. Longer would cost precision.
 FURTHEST_CAST = 1e7
+LONGEST_FLIGHT = 3600.0
 
 
 def _frozen(array: Floats) -> Floats:
@@ -58,6 +63,8 @@ class Hit:
     normal: Vec3
     distance: float
     part: Part
+    # Seconds from the launch, for an arc.
+    time: float | None = None
 
 
 class World:
@@ -196,6 +203,40 @@ class World:
         return (
             Hit(Vec3(*point), Vec3(*normal), fraction * reach, self._parts[part]) if found else None
         )
+
+    def trace(self, arc: Arc, radius: float = 0.0, seconds: float | None = None) -> Hit | None:
+        """The first surface that a point or a sphere meets along an arc, within `seconds`.
+
+        The arc may be in any axes. The radius and the hit are in the world's.
+        """
+        if not isinstance(arc, Arc):
+            raise BadValueError(f"arc must be a silkline.Arc, not {type(arc).__name__}.")
+        flight, size = arc.in_axes(OURS), checks.number(radius, "radius", least=0.0)
+        limit = LONGEST_FLIGHT if seconds is None else checks.number(seconds, "seconds", least=0.0)
+        origin, velocity, gravity = flight.origin, flight.velocity, flight.gravity
+        found, time, distance, point, normal, part = trace_arc(
+            self._scene.buffers, size, origin[:], velocity[:], gravity[:], limit
+        )
+        if not found:
+            return None
+        point, normal = Vec3(*point), Vec3(*normal)
+        # The kernel follows chords. Find where the arc itself meets the same plane.
+        gap = dot(point - origin, normal) + size
+        for exact in crossing_times(gap, dot(velocity, normal), dot(gravity, normal)):
+            shift = flight.at(exact) - normal * size - point
+            if dot(shift, shift) < (10.0 * STRAY) ** 2:
+                time, point = exact, point + shift
+                break
+        return Hit(point, normal, distance, self._parts[part], time)
+
+    def is_clear(self, arc: Arc, radius: float = 0.0) -> bool:
+        """Whether an aimed arc reaches its target. The surface that the target is on is no bar."""
+        if getattr(arc, "flight_time", None) is None:
+            raise BadValueError("is_clear takes an Arc that aim gave. For any other, use trace.")
+        hit, flight = self.trace(arc, radius, arc.flight_time), arc.in_axes(OURS)
+        if hit is None:
+            return True
+        return math.dist(hit.point, flight.at(arc.flight_time or 0.0)) <= radius + 20.0 * STRAY
 
     def _part_at(self, point: Vec3) -> int:
         if not self._parts:

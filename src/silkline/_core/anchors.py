@@ -29,29 +29,30 @@ REHEARSED = 5
 NEAREST_ANCHOR = 8.0
 LOWEST_ANCHOR = 2.0
 WIDEST_PIVOT = 26.0
-LONGEST_OFFSET = 15.0
+LONGEST_OFFSET = 18.0
 # At full sway this share of an anchor's distance to the side is left in the pivot.
-SIDE_LEFT_BY_SWAY = 0.6
+SIDE_LEFT_BY_SWAY = 0.95
 # A pivot is brought back to no further ahead than this many times its height.
-FLATTEST_WEB = 1.5
+FLATTEST_WEB = 1.25
 
 IDEAL_REACH = 9.0
-IDEAL_REACH_SECONDS = 0.7
+IDEAL_REACH_SECONDS = 0.85
 CLIMB_ANCHOR_HEIGHT = 0.4
 IDEAL_SECONDS = 1.9
 
 # What each fault costs, per metre, second or m/s of it.
-COST_OF_REACH = 0.067
-COST_OF_HEIGHT = 0.067
-COST_OF_WIDTH = 0.05
-COST_OF_REELING = 0.1
-COST_OF_ANY_IMPACT = 3.0
+COST_OF_REACH = 0.06
+COST_OF_HEIGHT = 0.06
+COST_OF_WIDTH = 0.1
+COST_OF_REELING = 0.16
+COST_OF_SAME_HAND = 0.5
+COST_OF_ANY_IMPACT = 4.0
 COST_OF_IMPACT = 0.4
-COST_OF_BLOCKED = 1.5
-COST_OF_DURATION = 1.0
-COST_OF_DRIFT = 0.1
+COST_OF_BLOCKED = 2.5
+COST_OF_DURATION = 1.6
+COST_OF_DRIFT = 0.05
 COST_OF_SLOWNESS = 0.1
-COST_OF_SCRAPING = 0.3
+COST_OF_SCRAPING = 0.15
 COST_OF_FLATNESS = 0.4
 # An arc that drops or rises less than this, in metres, does not read as a swing.
 DEEP_ENOUGH = 4.0
@@ -165,6 +166,7 @@ def _judge_place(tuning: Knobs, body: Body, street: float, candidate: Candidate)
             + COST_OF_HEIGHT * abs(rope.z - height)
             + COST_OF_WIDTH * abs(dot(rope, side))
             + COST_OF_REELING * max(norm(rope) - clears, 0.0)
+            + (COST_OF_SAME_HAND if candidate.hand == body.last_hand else 0.0)
         )
 
 

@@ -12,6 +12,7 @@ from silkline._core.vector import (
     dot,
     flatten,
     norm,
+    reject,
     right_of,
     saturate,
     unit,
@@ -24,33 +25,37 @@ HELD = 0.2
 CHAIN_MEMORY = 1.0
 
 # The push fades over this much speed below the top speed. Above it, the brake grows at this rate.
-FADE_SPEED = 5.0
+FADE_SPEED = 6.5
 BRAKE_GAIN = 2.0
 MOST_BRAKE = 10.0
-# Reeling speeds a swing up, so it fades out toward this many times the top speed.
-REELING_SPEED_LIMIT = 1.6
+# Reeling speeds a swing up. It fades out toward this many times the top speed, and past that a
+# second brake acts on the whole velocity, at this rate.
+RUNAWAY = 1.45
+RUNAWAY_GAIN = 6.0
 
 # Sideways speed is damped at this rate, in 1/s, but for a band that is left to sway.
-STEERING_GAIN = 5.5
-SWAY_GAIN = 1.0
-SWAY_SPEED = 6.0
+STEERING_GAIN = 5.0
+SWAY_GAIN = 0.7
+SWAY_SPEED = 4.0
 # Of the speed that steering takes from the side, this share is given back along the course.
-CARVE = 0.5
-MOST_ROPE_GUIDANCE = 16.0
-MOST_AIR_GUIDANCE = 10.0
+CARVE = 0.6
+MOST_ROPE_GUIDANCE = 30.0
+MOST_AIR_GUIDANCE = 20.0
 
 SETTLE_RATE = 1.0
 # How fast, in m/s, the pivot of a hanging body returns to the true anchor.
 PIVOT_RETURN_SPEED = 3.0
 
 REEL_SPEED = 20.0
-REEL_GAIN = 4.0
+REEL_GAIN = 2.6
 SHORTEST_REELED = 6.0
 # Looking up or down moves the bottom of the arc by this share of the clearance.
-CLIMB_CLEARANCE = 0.5
+CLIMB_CLEARANCE = 0.25
 
 CATCH_SECONDS = 0.38
 CATCH_PULL = 80.0
+# A soft web also gives before all the forces together pass this.
+MOST_JOLT = 95.0
 
 
 @kernel
@@ -103,6 +108,8 @@ def guidance(tuning: Knobs, body: Body) -> Vec3:
     if assist.speed_cap:
         brake = clamp(BRAKE_GAIN * _overspeed(tuning, body), 0.0, MOST_BRAKE)
         total -= unit(flatten(body.velocity)) * brake
+        runaway = norm(body.velocity) - RUNAWAY * tuning.flow.top_speed - body.surge
+        total -= unit(body.velocity) * clamp(RUNAWAY_GAIN * runaway, 0.0, 3.0 * MOST_BRAKE)
     if assist.settle and body.mode == Mode.SWING and intent.effort < HELD:
         total -= capped(_speed_about_anchor(body) * SETTLE_RATE, MOST_BRAKE) * (
             1.0 - intent.effort / HELD
@@ -133,7 +140,7 @@ def _reel(tuning: Knobs, body: Body, rope: Rope, seconds: float) -> None:
     rope.length -= max(slack, 0.0) * strength
     clears = pivot.z - body.senses.street_height - wanted_clearance(tuning, body)
     too_long = max(rope.length - max(clears, SHORTEST_REELED), 0.0)
-    headroom = REELING_SPEED_LIMIT * tuning.flow.top_speed + body.surge - norm(body.velocity)
+    headroom = RUNAWAY * tuning.flow.top_speed + body.surge - norm(body.velocity)
     fastest = clamp(2.0 * headroom, 0.0, REEL_SPEED)
     rope.reel_speed = min(too_long * min(REEL_GAIN, 1.0 / seconds), fastest) * strength
 
@@ -160,3 +167,16 @@ def tend(tuning: Knobs, body: Body, rope: Rope, seconds: float) -> None:
         # Never under twice the weight once caught, or high gravity would unwind the rope.
         firm = max(CATCH_PULL, 2.0 * tuning.body.gravity)
         rope.strongest_pull = firm * min((rope.age + seconds) / CATCH_SECONDS, 1.0) / softness
+
+
+@kernel
+def limit_jolt(tuning: Knobs, body: Body, others: Vec3) -> None:
+    """Soften the soft ropes further, where their pull would add to the other accelerations."""
+    most = max(MOST_JOLT, 4.0 * tuning.body.gravity) / tuning.assist.strength
+    for hand in range(HANDS):
+        rope = body.ropes[hand]
+        if rope.held and rope.strongest_pull < math.inf:
+            outward = unit(body.position - pivot_of(rope))
+            across = reject(others, outward)
+            room = math.sqrt(max(most * most - dot(across, across), 0.0))
+            rope.strongest_pull = clamp(dot(others, outward) + room, 0.0, rope.strongest_pull)

@@ -120,6 +120,7 @@ class Body(Record):
     # A press that found no anchor is tried again after this long.
     retry_in: float
     is_retrying: bool
+    last_hand: int
     # Speed above the cap that well-timed jumps have earned, in m/s.
     surge: float
     # Just placed, and not yet sure whether it stands.

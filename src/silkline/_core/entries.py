@@ -9,9 +9,7 @@ from silkline._core.queries import cast, nearest
 from silkline._core.record import Memory, copy_record
 from silkline._core.step import read_command, sense, step
 from silkline._core.web import leap_if_asked
-from silkline.spatial.values import Vec3
-
-Triple = tuple[float, float, float]
+from silkline.spatial.values import Triple, Vec3
 
 
 @entry

@@ -101,4 +101,7 @@ def add_up(tuning: Knobs, body: Body, command: Command, seconds: float) -> Vec3:
         forces.assist = assists.guidance(tuning, body) * mass
     swing = forces.tension + forces.push + forces.boost + forces.steering
     other = forces.external + forces.drag + forces.assist + forces.control
+    if body.mode == Mode.SWING and tuning.assist.strength > 0.0:
+        own = swing + forces.drag + forces.assist
+        assists.limit_jolt(tuning, body, own / mass + DOWN * tuning.body.gravity)
     return (swing + other) * (seconds / mass)

@@ -17,7 +17,7 @@ def tie(body: Body, hand: int, anchor: Vec3, pivot: Vec3, part: int, assisted: b
     rope.anchor, rope.anchor_velocity, rope.pivot_offset = anchor, ZERO, pivot - anchor
     rope.length, rope.strongest_pull = norm(body.position - pivot), math.inf
     rope.tension = rope.reel_speed = rope.age = rope.driven_for = rope.blocked_for = 0.0
-    body.since_rope, body.is_retrying = 0.0, False
+    body.since_rope, body.is_retrying, body.last_hand = 0.0, False, hand
     if body.mode != Mode.GROUND:
         leave_ground(body)
     note(body.log, Kind.ATTACH, Reason.NONE, hand, anchor, norm(body.velocity))

@@ -18,10 +18,10 @@ from silkline._core.vector import ZERO, dot, right_of
 from silkline.spatial.values import Vec3
 
 STEP_SECONDS = 0.1
-SECONDS_AFTER_RELEASE = 0.5
+SECONDS_AFTER_RELEASE = 0.75
 MOST_STEPS = 36
 # The rehearsed body is this many times as wide as the real one, to leave room for error.
-GIRTH = 2.5
+GIRTH = 1.5
 
 
 class Outcome(NamedTuple):

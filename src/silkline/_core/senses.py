@@ -8,7 +8,7 @@ from silkline._core.geometry import Geometry
 from silkline._core.jit import kernel
 from silkline._core.knobs import Knobs
 from silkline._core.queries import RAY, cast
-from silkline._core.vector import DOWN, ZERO, dot, flatten, norm, right_of, unit
+from silkline._core.vector import DOWN, ZERO, dot, flatten, norm, right_of, saturate, unit
 from silkline.spatial.values import Vec3
 
 LOOK_INTERVAL = 0.05
@@ -25,15 +25,19 @@ WHISKERS = (
     (90.0, 0.0),
     (-90.0, 0.0),
 )
-WHISKER_SECONDS = 1.6
+WHISKER_SECONDS = 2.0
 SHORTEST_WHISKER = 5.5
 # A wall is braked for so as to stop this far from it, and repels within the second distance.
-WALL_MARGIN = 1.5
-WALL_CUSHION = 2.5
+WALL_MARGIN = 1.8
+WALL_CUSHION = 2.3
 CUSHION_STIFFNESS = 3.3
 # A wall that faces the heading more squarely than this cosine is dodged, not just braked for.
 HEAD_ON = 0.85
-DODGE = 0.7
+DODGE = 0.8
+# A wall that faces the heading at all is in the way only within this of the path, in metres.
+# Otherwise the far side of every cross street would be braked for.
+FACING = 0.6
+IN_THE_WAY = 1.5
 
 # A web is in sight if nothing is further than this, in metres, in front of its anchor.
 ANCHOR_MARGIN = 0.3
@@ -73,6 +77,8 @@ def _wall_push(world: Geometry, body: Body) -> Vec3:
         away = unit(flatten(hit.normal))
         gap, closing = dot(body.position - hit.point, away), max(-dot(level, away), 0.0)
         stopping = closing * closing / (2.0 * max(gap - WALL_MARGIN, 0.5))
+        if dot(away, heading) < -FACING:
+            stopping *= saturate(2.0 - abs(dot(hit.point - body.position, side)) / IN_THE_WAY)
         if dot(away, heading) < -HEAD_ON:
             turn = dot(body.intent.course * 4.0 + away, side)
             away = unit(away + side * math.copysign(DODGE, turn))

@@ -7,13 +7,15 @@ from typing import Annotated
 import typer
 
 from silkline._version import __version__
-from silkline.cli import compare, output, ride, simulate
+from silkline.cli import aim, bearing, compare, output, ride, simulate
 from silkline.errors import SilklineError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(simulate.simulate)
 app.command()(ride.ride)
 app.command()(compare.compare)
+app.command()(aim.aim)
+app.command()(bearing.bearing)
 
 
 @app.callback(invoke_without_command=True)

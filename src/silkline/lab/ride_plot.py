@@ -65,7 +65,7 @@ def _draw_map(axes: Axes, world: World | None, ride: Ride, swings: list[Swing]) 
     anchors = ride.track["anchor"][[swing.first for swing in swings], :2]
     _draw_webs(axes, swings, path, (anchors - origin) @ turn)
     axes.annotate(
-        "N", (0.975, 0.5), -turn[1] * 28.0, "axes fraction", "offset points", {"arrowstyle": "->"}
+        "N", (0.985, 0.88), -turn[1] * 28.0, "axes fraction", "offset points", {"arrowstyle": "->"}
     )
     axes.set_ylabel("from above, m")
     axes.legend(loc="lower left", ncols=6, fontsize=8)

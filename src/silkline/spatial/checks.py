@@ -113,3 +113,15 @@ def rows(value: ArrayLike, name: str, *shape: int) -> Floats:
         wanted = ", ".join(str(size) for size in shape)
         raise BadValueError(f"{name} must have the shape (n, {wanted}), not {result.shape}.")
     return result
+
+
+def one_or_many(value: ArrayLike, name: str, size: int = 3) -> Floats:
+    """One row of `size` finite floats, or any array of such rows."""
+    result = floats(value, name)
+    if result.shape == (0,):
+        return result.reshape(0, size)
+    if result.shape[-1:] != (size,):
+        raise BadValueError(
+            f"{name} must be {size} numbers, or an (n, {size}) array, not of shape {result.shape}."
+        )
+    return result

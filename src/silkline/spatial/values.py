@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+Triple = tuple[float, float, float]
+
 
 class Vec3(NamedTuple):
     """Three floats. It indexes, unpacks, converts with `np.asarray`, and does vector sums."""
@@ -10,18 +12,18 @@ class Vec3(NamedTuple):
     y: float
     z: float
 
-    def __add__(self, other: "tuple[float, float, float]") -> "Vec3":  # type: ignore[override]
+    def __add__(self, other: Triple) -> "Vec3":  # type: ignore[override]
         x, y, z = other
         return Vec3(self.x + x, self.y + y, self.z + z)
 
-    def __radd__(self, other: "tuple[float, float, float]") -> "Vec3":
+    def __radd__(self, other: Triple) -> "Vec3":
         return self + other
 
-    def __sub__(self, other: "tuple[float, float, float]") -> "Vec3":
+    def __sub__(self, other: Triple) -> "Vec3":
         x, y, z = other
         return Vec3(self.x - x, self.y - y, self.z - z)
 
-    def __rsub__(self, other: "tuple[float, float, float]") -> "Vec3":
+    def __rsub__(self, other: Triple) -> "Vec3":
         return -self + other
 
     def __mul__(self, scale: float) -> "Vec3":  # type: ignore[override]
@@ -49,3 +51,12 @@ class Quat(NamedTuple):
     x: float
     y: float
     z: float
+
+
+class QuatXYZW(NamedTuple):
+    """The same, for the engines that put the scalar last."""
+
+    x: float
+    y: float
+    z: float
+    w: float

@@ -1,0 +1,211 @@
+"""Where a target is, as a body faces.
+
+The arithmetic is written once, on components, and runs on floats or on arrays alike.
+"""
+
+import math
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from silkline.errors import BadValueError
+from silkline.spatial import checks
+from silkline.spatial.axes import Axes
+
+SECTORS = {
+    4: ("front", "right", "behind", "left"),
+    8: (
+        "front",
+        "front_right",
+        "right",
+        "behind_right",
+        "behind",
+        "behind_left",
+        "left",
+        "front_left",
+    ),
+}
+# Within this many radians of dead ahead, abeam or overhead is exactly so. It absorbs rounding.
+EXACT = 1e-12
+
+_ONE: Any = SimpleNamespace(
+    arctan2=math.atan2, sqrt=math.sqrt, ceil=math.ceil, copysign=math.copysign
+)
+
+_PLAIN_SEQUENCES = (tuple, list)
+
+Parts = tuple[Any, Any, Any]
+
+
+class Bearing:
+    """What `bearing` found. Each field is one value, or an array with one for each target."""
+
+    __slots__ = ("_above", "_ahead", "_aside", "_counts_height", "_maths", "_sectors")
+
+    def __init__(self, parts: Parts, sectors: int, counts_height: bool) -> None:
+        self._aside, self._ahead, self._above = parts
+        self._sectors, self._counts_height = sectors, counts_height
+        self._maths = np if isinstance(self._ahead, np.ndarray) else _ONE
+
+    @property
+    def angle(self) -> Any:
+        """Degrees in (-180, 180]. Right is positive, in all axes."""
+        return self._maths.arctan2(self._aside, self._ahead) * (180.0 / math.pi)
+
+    @property
+    def in_front(self) -> Any:
+        return self._ahead > 0.0
+
+    @property
+    def behind(self) -> Any:
+        return self._ahead < 0.0
+
+    @property
+    def right(self) -> Any:
+        return self._aside > 0.0
+
+    @property
+    def left(self) -> Any:
+        return self._aside < 0.0
+
+    @property
+    def sector(self) -> Any:
+        """`front`, `right`, `behind` or `left`; of eight, also `front_right` and so on."""
+        maths, angle, names = self._maths, self.angle, SECTORS[self._sectors]
+        steps = maths.copysign(maths.ceil(abs(angle) * self._sectors / 360.0 - 0.5 - EXACT), angle)
+        return names[int(steps)] if maths is _ONE else np.array(names)[steps.astype(np.intp)]
+
+    @property
+    def elevation(self) -> Any:
+        """Degrees above the level, or with `ignore_height=False` above the body's own plane."""
+        across = self._maths.sqrt(self._aside**2 + self._ahead**2)
+        return self._maths.arctan2(self._above, across) * (180.0 / math.pi)
+
+    @property
+    def distance(self) -> Any:
+        """In a straight line, height included."""
+        return self._maths.sqrt(self._aside**2 + self._ahead**2 + self._above**2)
+
+    def in_view(self, field_of_view: float, max_distance: float | None = None) -> Any:
+        """Whether the target is in a cone this many degrees wide. Its edge is inside."""
+        width = checks.number(field_of_view, "field_of_view", least=0.0, most=360.0, unit="degrees")
+        off_axis = self._maths.sqrt(self._aside**2 + self._above**2 * self._counts_height)
+        is_inside = self._maths.arctan2(off_axis, self._ahead) <= math.radians(width) / 2.0 + EXACT
+        if max_distance is None or max_distance == math.inf:
+            return is_inside
+        return is_inside & (self.distance <= checks.number(max_distance, "max_distance", least=0.0))
+
+    def __repr__(self) -> str:
+        if self._maths is np:
+            return f"<Bearing of {self._ahead.size} targets>"
+        return f"<Bearing {self.sector}: {self.angle:.1f} degrees, {self.distance:.1f} away>"
+
+
+def _components(value: Any, name: str) -> Any:
+    try:
+        is_plain = isinstance(value, _PLAIN_SEQUENCES) and len(value) == 3
+        if is_plain and type(value[0]) in (float, int) and math.hypot(*value) <= checks.LARGEST:
+            return value
+    except (TypeError, ValueError, OverflowError):
+        pass
+    array = checks.one_or_many(value, name)
+    return array.tolist() if array.ndim == 1 else np.moveaxis(array, -1, 0)
+
+
+def _in_our_axes(vector: Any, system: Axes) -> Parts:
+    (i, right), (j, forward), (k, up) = system._picks
+    # Multiplying a million numbers by 1 is not free.
+    return (
+        vector[i] if right > 0 else -vector[i],
+        vector[j] if forward > 0 else -vector[j],
+        vector[k] if up > 0 else -vector[k],
+    )
+
+
+def _unit(x: Any, y: Any, z: Any) -> Parts:
+    """Zero stays zero. Scaling first keeps the squares of tiny vectors from vanishing."""
+    size = abs(x) + abs(y) + abs(z)
+    size = size + (size == 0.0)
+    x, y, z = x / size, y / size, z / size
+    size = (x * x + y * y + z * z) ** 0.5
+    size = size + (size == 0.0)
+    return x / size, y / size, z / size
+
+
+def _dot(a: Parts, b: Parts) -> Any:
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+
+
+def _cross(a: Parts, b: Parts) -> Parts:
+    return a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]
+
+
+def _heading(x: Any, y: Any, z: Any) -> tuple[Any, Any]:
+    """East and north, at length 1. With no heading of its own, a body faces the axes' forward."""
+    size = abs(x) + abs(y)
+    has_none = size <= EXACT * abs(z)
+    scale = (1 - has_none) / (size + has_none + 1e-300)
+    east, north = x * scale, y * scale + has_none
+    size = (east * east + north * north) ** 0.5
+    return east / size, north / size
+
+
+def _in_body_frame(offset: Parts, forward: Parts, up: Parts | None) -> Parts:
+    east, north = _heading(*forward)
+    x, y, z = _unit(*forward)
+    ahead, right = (x, y + (x * x + y * y + z * z == 0.0), z), (north, -east, 0.0)
+    if up is not None:
+        rolled = _cross(ahead, _unit(*up))
+        is_usable = _dot(rolled, rolled) > EXACT
+        right = _unit(
+            *(
+                r * is_usable + level * (1 - is_usable)
+                for r, level in zip(rolled, right, strict=True)
+            )
+        )
+    return _dot(offset, right), _dot(offset, ahead), _dot(offset, _cross(right, ahead))
+
+
+def bearing(
+    position: ArrayLike,
+    forward: ArrayLike,
+    target: ArrayLike,
+    axes: str | Axes = "panda3d",
+    *,
+    sectors: int = 4,
+    ignore_height: bool = True,
+    up: ArrayLike | None = None,
+) -> Bearing:
+    """Where `target` is, for a body at `position` that faces `forward`.
+
+    Any of the vectors may be an `(n, 3)` array. With `ignore_height=False` the answer is in the
+    body's own frame, pitched as `forward` is, and rolled by `up` if that is given.
+    """
+    system = Axes.named(axes)
+    if sectors not in (4, 8):
+        raise BadValueError(f"sectors must be 4 or 8, not {sectors!r}.")
+    if up is not None and ignore_height:
+        raise BadValueError("up rolls the body's frame, so it needs ignore_height=False.")
+    here, there = _components(position, "position"), _components(target, "target")
+    ahead = _in_our_axes(_components(forward, "forward"), system)
+    roll = None if up is None else _in_our_axes(_components(up, "up"), system)
+    try:
+        x, y, z = _in_our_axes((there[0] - here[0], there[1] - here[1], there[2] - here[2]), system)
+        if ignore_height:
+            east, north = _heading(*ahead)
+            aside, along, above = x * north - y * east, x * east + y * north, z + 0.0
+        else:
+            aside, along, above = _in_body_frame((x, y, z), ahead, roll)
+    except ValueError:
+        shapes = ", ".join(str(np.shape(each)) for each in (position, forward, target))
+        raise BadValueError(
+            f"position, forward and target have the shapes {shapes}. Give each as one vector, "
+            "or as arrays of one length."
+        ) from None
+    across, far = abs(aside), abs(along)
+    noise = EXACT * (across + far + abs(above))
+    # Adding zero clears the sign of a negative zero, which would make dead astern -180.
+    parts = aside * (across > noise) + 0.0, along * (far > noise) + 0.0, above
+    return Bearing(parts, sectors, not ignore_height)
