@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from silkline._version import __version__ as __version__
 
 if TYPE_CHECKING:
+    from silkline.camera import ChaseCamera
     from silkline.errors import SilklineError
     from silkline.input import Input
     from silkline.spatial import (
@@ -29,6 +30,7 @@ __all__ = [
     "Arc",
     "Axes",
     "Bearing",
+    "ChaseCamera",
     "Event",
     "EventKind",
     "Hit",
@@ -52,6 +54,7 @@ __all__ = [
 
 # Loaded on first use, so that a program that wants only a bearing never waits for Numba.
 _HOMES = {
+    "camera": ("ChaseCamera",),
     "errors": ("SilklineError",),
     "input": ("Input",),
     "spatial": (

@@ -25,8 +25,8 @@ HELD = 0.2
 CHAIN_MEMORY = 1.0
 
 # The push fades over this much speed below the top speed. Above it, the brake grows at this rate.
-FADE_SPEED = 6.5
-BRAKE_GAIN = 2.0
+FADE_SPEED = 4.5
+BRAKE_GAIN = 2.8
 MOST_BRAKE = 10.0
 # Reeling speeds a swing up. It fades out toward this many times the top speed, and past that a
 # second brake acts on the whole velocity, at this rate.
@@ -34,11 +34,11 @@ RUNAWAY = 1.45
 RUNAWAY_GAIN = 6.0
 
 # Sideways speed is damped at this rate, in 1/s, but for a band that is left to sway.
-STEERING_GAIN = 5.0
-SWAY_GAIN = 0.7
+STEERING_GAIN = 4.5
+SWAY_GAIN = 0.85
 SWAY_SPEED = 4.0
 # Of the speed that steering takes from the side, this share is given back along the course.
-CARVE = 0.6
+CARVE = 0.5
 MOST_ROPE_GUIDANCE = 30.0
 MOST_AIR_GUIDANCE = 20.0
 
@@ -47,7 +47,7 @@ SETTLE_RATE = 1.0
 PIVOT_RETURN_SPEED = 3.0
 
 REEL_SPEED = 20.0
-REEL_GAIN = 2.6
+REEL_GAIN = 2.4
 SHORTEST_REELED = 6.0
 # Looking up or down moves the bottom of the arc by this share of the clearance.
 CLIMB_CLEARANCE = 0.25

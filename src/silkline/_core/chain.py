@@ -9,8 +9,8 @@ from silkline._core.knobs import Knobs
 from silkline._core.vector import dot, flatten, norm, saturate
 
 # From this height above the street, over this range, the body goes from low to high.
-LOW_HEIGHT = 13.0
-HEIGHT_RANGE = 20.0
+LOW_HEIGHT = 10.0
+HEIGHT_RANGE = 18.0
 # Looking fully up makes the body feel this much lower, in metres, and so it climbs.
 CLIMB_HEIGHT = 60.0
 
@@ -24,7 +24,7 @@ STEEPER_WHEN_CLIMBING = 12.0
 
 SHORTEST_FLIGHT = 0.2
 # A high body falls to this speed, in m/s, before it fires again.
-FALL_WHEN_HIGH = 12.0
+FALL_WHEN_HIGH = 16.0
 FURTHER_WHEN_SHEDDING = 10.0
 
 

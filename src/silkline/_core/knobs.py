@@ -167,13 +167,13 @@ class AssistKnobs(Group):
 class FlowKnobs(Group):
     """The kind of swing that the assists aim for."""
 
-    top_speed: float = knob(32.0, unit="m/s", low=5, high=100,
+    top_speed: float = knob(30.0, unit="m/s", low=5, high=100,
         doc="Level speed where the push ends and the brake starts. Too high and corners fail.")
     clearance: float = knob(12.0, unit="m", low=0, high=100,
         doc="How far arcs stay above the street. Too high and low districts give no swing.")
-    anchor_height: float = knob(32.0, unit="m", low=3, high=200,
+    anchor_height: float = knob(33.0, unit="m", low=3, high=200,
         doc="How far above the body anchors are sought. Higher gives longer, slower swings.")
-    release_angle: float = knob(45.0, unit="degrees", low=10, high=80,
+    release_angle: float = knob(42.0, unit="degrees", low=10, high=80,
         doc="The climb at which a chained swing ends. Low is fast and flat; high is lofty.")
     sway: float = knob(0.5, unit="share", low=0, high=1,
         doc="How much an anchor pulls to its side. 0 runs on rails; 1 brushes the walls.")

@@ -21,7 +21,7 @@ STEP_SECONDS = 0.1
 SECONDS_AFTER_RELEASE = 0.75
 MOST_STEPS = 36
 # The rehearsed body is this many times as wide as the real one, to leave room for error.
-GIRTH = 1.5
+GIRTH = 1.6
 
 
 class Outcome(NamedTuple):

@@ -25,19 +25,19 @@ WHISKERS = (
     (90.0, 0.0),
     (-90.0, 0.0),
 )
-WHISKER_SECONDS = 2.0
+WHISKER_SECONDS = 1.5
 SHORTEST_WHISKER = 5.5
 # A wall is braked for so as to stop this far from it, and repels within the second distance.
-WALL_MARGIN = 1.8
-WALL_CUSHION = 2.3
+WALL_MARGIN = 2.0
+WALL_CUSHION = 3.5
 CUSHION_STIFFNESS = 3.3
 # A wall that faces the heading more squarely than this cosine is dodged, not just braked for.
 HEAD_ON = 0.85
-DODGE = 0.8
+DODGE = 1.1
 # A wall that faces the heading at all is in the way only within this of the path, in metres.
 # Otherwise the far side of every cross street would be braked for.
 FACING = 0.6
-IN_THE_WAY = 1.5
+IN_THE_WAY = 1.9
 
 # A web is in sight if nothing is further than this, in metres, in front of its anchor.
 ANCHOR_MARGIN = 0.3

@@ -7,10 +7,11 @@ from typing import Annotated
 import typer
 
 from silkline._version import __version__
-from silkline.cli import aim, bearing, compare, output, ride, simulate
+from silkline.cli import aim, bearing, compare, output, play, ride, simulate
 from silkline.errors import SilklineError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app.command()(play.play)
 app.command()(simulate.simulate)
 app.command()(ride.ride)
 app.command()(compare.compare)
@@ -23,12 +24,20 @@ def start(
     context: typer.Context,
     version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
 ) -> None:
-    """Web-swinging movement for Python games. With no command, ride the built-in city."""
+    """Web-swinging movement for Python games. With no command, play."""
     if version:
         print(f"silkline {__version__}")
         raise typer.Exit
     if context.invoked_subcommand is None:
-        simulate.simulate(plot=Path("ride.png"))
+        from silkline.game.window import NoWindowError, has_display
+
+        try:
+            if not has_display():
+                raise NoWindowError("There is no display.")
+            play.play()
+        except NoWindowError as error:
+            output.say(f"{error} Riding without a window instead.")
+            simulate.simulate(plot=Path("ride.png"))
 
 
 def main() -> None:

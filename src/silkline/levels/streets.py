@@ -3,11 +3,13 @@
 import heapq
 import math
 from collections import defaultdict
+from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
 import shapely
 
+from silkline._core.vector import unit
 from silkline.levels.buildings import Prism
 from silkline.levels.features import Road, says
 from silkline.levels.level import Street
@@ -31,6 +33,8 @@ SHORTEST_ROUTE = 60.0
 SAMPLE_SPACING = 20.0
 # A stretch can be swung along if a building this tall stands this near it, in metres.
 TALL_ENOUGH, NEAR_ENOUGH = 30.0, 30.0
+# A stretch is straight if it stays this near its chord, in metres.
+STRAIGHT_ENOUGH = 3.0
 
 Point = tuple[float, float]
 Network = dict[Point, list[Point]]
@@ -89,6 +93,21 @@ def _flanked(towers: shapely.STRtree, route: Floats) -> Floats:
     return np.isin(np.arange(len(points)), near).astype(float)
 
 
+def _starts(route: Floats, flanked: Floats) -> Iterator[tuple[int, Spawn]]:
+    """Places to begin, each with how far a player can swing from it without turning."""
+    samples = _samples(route)
+    for first in range(len(samples) - 2):
+        reach, way = 2, samples[first + 2] - samples[first]
+        while first + reach + 1 < len(samples) and flanked[first : first + reach + 1].all():
+            stretch = samples[first : first + reach + 2] - samples[first]
+            east, north = stretch[-1]
+            if np.abs(stretch @ (north, -east)).max() > STRAIGHT_ENOUGH * math.hypot(east, north):
+                break
+            reach, way = reach + 1, stretch[-1]
+        (x, y), (east, north) = samples[first].tolist(), way.tolist()
+        yield reach, Spawn(Vec3(x, y, STANDING), unit(Vec3(east, north, 0.0)))
+
+
 def ranked_routes(roads: list[Road], prisms: list[Prism]) -> tuple[dict[str, Floats], list[Spawn]]:
     """The named streets, best first, and places to stand at the start of the best stretches."""
     pieces = defaultdict(list)
@@ -105,11 +124,6 @@ def ranked_routes(roads: list[Road], prisms: list[Prism]) -> tuple[dict[str, Flo
         routes, key=lambda name: -(flanked[name].sum() - 3.0 * (1 - flanked[name]).sum())
     )
 
-    spawns = []
-    for name in order[:5]:
-        samples = _samples(routes[name])
-        for index in np.flatnonzero(flanked[name][:-2])[:5]:
-            (x, y), (east, north) = samples[index], samples[index + 2] - samples[index]
-            heading = Vec3(float(east), float(north), 0.0) / math.hypot(east, north)
-            spawns.append(Spawn(Vec3(float(x), float(y), STANDING), heading))
-    return {name: routes[name] for name in order}, spawns
+    starts = [start for name in order[:10] for start in _starts(routes[name], flanked[name])]
+    best_starts = sorted(starts, key=lambda start: -start[0])[:20]
+    return {name: routes[name] for name in order}, [spawn for _, spawn in best_starts]

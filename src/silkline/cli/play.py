@@ -1,0 +1,95 @@
+"""`silkline play`"""
+
+import math
+import re
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from silkline.cli import options, output
+from silkline.errors import BadValueError, suggest
+
+Size = Annotated[str, typer.Option(metavar="WxH", help="The window, in pixels.")]
+Quality = Annotated[
+    str | None, typer.Option(metavar="NAME", help="low, medium or high. By default, as saved.")
+]
+# How long a screenshot waits, if nothing else says.
+SCREENSHOT_SECONDS = 1.0
+
+
+def parse_size(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"(\d{1,5})[xX](\d{1,5})", text.strip())
+    if not match or not all(64 <= int(side) <= 8192 for side in match.groups()):
+        raise BadValueError(f"--size takes 64 to 8192 pixels each way, as 1280x720, not {text!r}.")
+    return int(match[1]), int(match[2])
+
+
+def check_quality(name: str | None) -> None:
+    from silkline.game.quality import QUALITIES
+
+    if name is not None and name not in QUALITIES:
+        raise BadValueError(f"Unknown quality {name!r}: {suggest(name, QUALITIES)}")
+
+
+def play(
+    level: options.Level = None,
+    preset: options.Preset = None,
+    tuning_file: options.TuningFile = None,
+    seed: options.Seed = 0,
+    size: Size = "1280x720",
+    quality: Quality = None,
+    seconds: Annotated[
+        float | None, typer.Option(metavar="N", help="Quit after this much play.")
+    ] = None,
+    autopilot: Annotated[bool, typer.Option("--autopilot", help="Watch the rider play.")] = False,
+    screenshot: Annotated[
+        Path | None, typer.Option(metavar="PNG", help="Save the last frame.")
+    ] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Play the game. With --seconds or --screenshot, it also runs with no display."""
+    from silkline.game import app, window
+    from silkline.game.session import Session
+    from silkline.spatial import checks
+
+    pixels, offscreen = parse_size(size), not window.has_display()
+    check_quality(quality)
+    options.check_outputs(None, screenshot, inputs=(level, tuning_file))
+    if screenshot and screenshot.suffix.lower() not in (".png", ".jpg"):
+        raise BadValueError(f"Cannot tell what kind of picture {screenshot} is. End it in .png.")
+    if seconds is not None:
+        checks.number(seconds, "--seconds", least=0.0)
+    elif screenshot:
+        seconds = SCREENSHOT_SECONDS
+    elif offscreen:
+        raise window.NoWindowError(
+            "There is no display to play on. Set DISPLAY, or try: silkline play --autopilot "
+            "--seconds 5 --screenshot game.png"
+        )
+    tuning = options.chosen_tuning(preset, tuning_file)
+    world = options.chosen_world(level, seed)
+    with output.working("Starting the game"):
+        session = Session(world, tuning, autopilot=autopilot)
+        session.warm_up()
+        game = app.Game(session, app.Options(pixels, offscreen, quality, tuning_file))
+    try:
+        game.run(seconds)
+        if screenshot:
+            game.screenshot(screenshot)
+            output.say(f"Wrote {screenshot}")
+    finally:
+        game.close()
+    swings, look = session.tally["attach"], session.camera.look
+    if as_json:
+        heading = math.degrees(math.atan2(look.x, look.y))
+        output.print_json(
+            {
+                "seconds": game.played,
+                "swings": swings,
+                "distance": session.distance,
+                "heading": heading,
+            }
+        )
+    else:
+        print(f"{swings} swings and {session.distance:.0f} m in {game.played:.0f} s.")

@@ -1,0 +1,201 @@
+"""Mouse, keyboard and gamepad, turned into an `Input`."""
+
+import math
+from collections import deque
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from direct.showbase.DirectObject import DirectObject
+from panda3d.core import ButtonThrower, InputDevice
+
+from silkline.engines.panda3d.pointer import Pointer
+from silkline.errors import BadValueError, suggest
+from silkline.input import BUTTONS, Input
+from silkline.spatial import checks
+from silkline.spatial.checks import VectorLike
+
+# Keys go by their place on a US keyboard, so that WASD is one cluster on any layout.
+KEYS = {
+    "forward": "w",
+    "back": "s",
+    "left": "a",
+    "right": "d",
+    "swing": "mouse1",
+    "jump": "space",
+    "respawn": "r",
+}
+PAD = {
+    "swing": "rtrigger",
+    "jump": "face_a",
+    "respawn": "back",
+}
+PAD_BUTTONS = (
+    *("face_a", "face_b", "face_x", "face_y", "lshoulder", "rshoulder", "lstick", "rstick"),
+    *("dpad_up", "dpad_down", "dpad_left", "dpad_right", "back", "start"),
+)
+_TRIGGERS = {"ltrigger": InputDevice.Axis.left_trigger, "rtrigger": InputDevice.Axis.right_trigger}
+
+DEGREES_PER_PIXEL = 0.12
+STICK_DEGREES_PER_SECOND = 200.0
+DEAD_ZONE = 0.18
+# A trigger goes down past the first and up past the second, so that it cannot chatter.
+TRIGGER_DOWN, TRIGGER_UP = 0.4, 0.25
+
+
+def _bindings(defaults: Mapping[str, str], changes: Mapping[str, str] | None) -> dict[str, str]:
+    for action in (changes or {}).keys() - KEYS.keys():
+        raise BadValueError(f"Unknown action {action!r}: {suggest(action, KEYS)}")
+    return {**defaults, **(changes or {})}
+
+
+class Controls:
+    """Reads the player. `keys` and `pad` map actions to buttons, and may be changed at any time.
+
+    It listens through a button thrower of its own, so the game's other events are as they were.
+    """
+
+    def __init__(
+        self,
+        base: Any,
+        *,
+        keys: Mapping[str, str] | None = None,
+        pad: Mapping[str, str] | None = None,
+        sensitivity: float = 1.0,
+        invert: bool = False,
+    ) -> None:
+        self.keys, self.pad = _bindings(KEYS, keys), _bindings(PAD, pad)
+        self.sensitivity, self.invert = checks.positive(sensitivity, "sensitivity"), invert
+        # Told of every press, as ("keys" or "pad", the button). For menus and rebinding.
+        self.on_press: Callable[[str, str], None] | None = None
+        self._base, self._pointer = base, Pointer(base.win)
+        self._gamepad: Any = None
+        self._down: set[tuple[str, str]] = set()
+        self._changes: dict[str, deque[bool]] = {action: deque(maxlen=4) for action in KEYS}
+        self._events, self._prefix = DirectObject(), f"silkline-{id(self)}"
+        self._thrower = self._listen_to_window() if base.mouseWatcher else None
+        for name in PAD_BUTTONS:
+            self._events.accept(f"{self._prefix}-{name}", self._change, ["pad", name, True])
+            self._events.accept(f"{self._prefix}-{name}-up", self._change, ["pad", name, False])
+        self._events.accept("connect-device", self._connect)
+        self._events.accept("disconnect-device", self._disconnect)
+        for device in base.devices.get_devices(InputDevice.DeviceClass.gamepad):
+            self._connect(device)
+        self.enabled = True
+
+    @property
+    def enabled(self) -> bool:
+        """While it is not, the player asks for nothing. Setting it also sets `holds_pointer`."""
+        return self._enabled
+
+    @enabled.setter
+    def enabled(self, enabled: bool) -> None:
+        self._enabled = self.holds_pointer = enabled
+        for changes in self._changes.values():
+            changes.clear()
+
+    @property
+    def holds_pointer(self) -> bool:
+        """Whether the mouse turns the view. If not, it is free to work menus and sliders."""
+        return self._pointer.is_held
+
+    @holds_pointer.setter
+    def holds_pointer(self, holds: bool) -> None:
+        self._pointer.hold(holds)
+
+    def turn(self, seconds: float) -> tuple[float, float]:
+        """Degrees to the right and up since the last call, for `ChaseCamera.turn`."""
+        for name, axis in _TRIGGERS.items():
+            threshold = TRIGGER_UP if ("pad", name) in self._down else TRIGGER_DOWN
+            self._change("pad", name, self._axis(axis) > threshold)
+        right, down = self._pointer.movement()
+        x, y = self._stick(InputDevice.Axis.right_x, InputDevice.Axis.right_y)
+        # Squaring the stick leaves room for fine aim near its centre.
+        stick = math.hypot(x, y) * STICK_DEGREES_PER_SECOND * seconds * self.enabled
+        yaw, pitch = right * DEGREES_PER_PIXEL + x * stick, -down * DEGREES_PER_PIXEL + y * stick
+        return yaw * self.sensitivity, pitch * self.sensitivity * (-1.0 if self.invert else 1.0)
+
+    def read(self, look: VectorLike, aim_at: VectorLike | None = None) -> Input:
+        """This frame's input. Call it once a frame, after `turn`."""
+        if not self.enabled:
+            return Input(look=look, aim_at=aim_at)
+        x, y = self._stick(InputDevice.Axis.left_x, InputDevice.Axis.left_y)
+        move = (
+            x + self.is_down("right") - self.is_down("left"),
+            y + self.is_down("forward") - self.is_down("back"),
+        )
+        buttons = {name: self.is_down(name) for name in BUTTONS}
+        return Input(move=move, look=look, aim_at=aim_at, **buttons)
+
+    def is_down(self, action: str) -> bool:
+        """Ask once a frame. A tap that fell between two frames is down for one of them."""
+        changes = self._changes[action]
+        return changes.popleft() if changes else self._is_held(action)
+
+    def destroy(self) -> None:
+        self.enabled = False
+        self._events.ignore_all()
+        self._disconnect(self._gamepad)
+        if self._thrower is not None:
+            self._thrower.remove_node()
+
+    def _is_held(self, action: str) -> bool:
+        buttons = ("keys", self.keys.get(action)), ("pad", self.pad.get(action))
+        return self.enabled and not self._down.isdisjoint(buttons)
+
+    def _listen_to_window(self) -> Any:
+        thrower = ButtonThrower(self._prefix)
+        thrower.set_specific_flag(False)
+        for name, is_down in (("down", True), ("up", False)):
+            setattr(thrower, f"raw_button_{name}_event", f"{self._prefix}-raw-{name}")
+            setattr(thrower, f"button_{name}_event", f"{self._prefix}-{name}")
+            self._events.accept(f"{self._prefix}-raw-{name}", self._key, [is_down])
+            self._events.accept(f"{self._prefix}-{name}", self._mouse_button, [is_down])
+        self._events.accept(self._base.win.get_window_event(), self._notice_focus)
+        return self._base.mouseWatcher.attach_new_node(thrower)
+
+    def _key(self, is_down: bool, name: str) -> None:
+        self._change("keys", name, is_down)
+
+    def _mouse_button(self, is_down: bool, name: str) -> None:
+        if name.startswith(("mouse", "wheel")):
+            self._change("keys", name, is_down)
+
+    def _notice_focus(self, window: Any) -> None:
+        properties = window.get_properties()
+        if properties.has_foreground() and not properties.foreground:
+            # The release of a key that is down now will go to another window.
+            self._let_go_of("keys")
+
+    def _let_go_of(self, device: str) -> None:
+        for button in [each for each in self._down if each[0] == device]:
+            self._change(*button, False)
+
+    def _change(self, device: str, name: str, is_down: bool) -> None:
+        if ((device, name) in self._down) == is_down:
+            return
+        self._down ^= {(device, name)}
+        for action, button in (self.keys if device == "keys" else self.pad).items():
+            if button == name and self.enabled:
+                self._changes[action].append(self._is_held(action))
+        if is_down and self.on_press is not None:
+            self.on_press(device, name)
+
+    def _connect(self, device: Any) -> None:
+        if self._gamepad is None and device.device_class == InputDevice.DeviceClass.gamepad:
+            self._gamepad = device
+            self._base.attach_input_device(device, prefix=self._prefix)
+
+    def _disconnect(self, device: Any) -> None:
+        if device is not None and device == self._gamepad:
+            self._gamepad = None
+            self._base.detach_input_device(device)
+            self._let_go_of("pad")
+
+    def _axis(self, axis: Any) -> float:
+        return 0.0 if self._gamepad is None else float(self._gamepad.find_axis(axis).value)
+
+    def _stick(self, across: Any, along: Any) -> tuple[float, float]:
+        x, y = self._axis(across), self._axis(along)
+        size = math.hypot(x, y)
+        scale = min((size - DEAD_ZONE) / (1.0 - DEAD_ZONE), 1.0) / size if size > DEAD_ZONE else 0.0
+        return x * scale, y * scale

@@ -1,0 +1,114 @@
+"""The look that all on-screen text and buttons share."""
+
+import importlib.util
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from direct.gui import DirectGuiGlobals
+from direct.gui.DirectGui import DirectButton, DirectFrame
+from panda3d import core
+
+from silkline.engines.panda3d.meshes import make_plain
+
+WHITE, DIM, GOLD, TEAL, RED = (
+    (1, 1, 1, 1),
+    (0.75, 0.8, 0.86, 1),
+    (1, 0.78, 0.2, 1),
+    (0.2, 0.95, 0.9, 1),
+    (1, 0.35, 0.3, 1),
+)
+BACKDROP, BUTTON, LIT = (0.04, 0.06, 0.11, 0.88), (0.14, 0.19, 0.28, 1), (0.0, 0.5, 0.55, 1)
+ALIGNMENTS = {
+    "left": core.TextNode.A_left,
+    "centre": core.TextNode.A_center,
+    "right": core.TextNode.A_right,
+}
+
+Colour = tuple[float, float, float, float]
+
+
+@cache
+def font() -> Any:
+    """DejaVu Sans, which comes with Matplotlib. Panda3D's own font has only ASCII."""
+    spec = importlib.util.find_spec("matplotlib")
+    file = Path(spec.origin or "" if spec else "").parent / "mpl-data/fonts/ttf/DejaVuSans.ttf"
+    if not file.is_file():
+        return core.TextNode.get_default_font()
+    loaded = core.DynamicTextFont(core.Filename.from_os_specific(str(file)))
+    loaded.pixels_per_unit, loaded.page_size = 48, (512, 512)
+    loaded.minfilter = core.SamplerState.FT_linear_mipmap_linear
+    return loaded
+
+
+class Label:
+    def __init__(
+        self,
+        parent: Any,
+        x: float,
+        y: float,
+        size: float,
+        text: str = "",
+        *,
+        align: str = "left",
+        colour: Colour = WHITE,
+        wrap: float = 0.0,
+    ) -> None:
+        self._node, self._text = core.TextNode("label"), ""
+        self._node.font, self._node.align, self._node.text_color = font(), ALIGNMENTS[align], colour
+        self._node.shadow, self._node.shadow_color = (0.06, 0.06), (0, 0, 0, 0.8)
+        if wrap:
+            self._node.wordwrap = wrap / size
+        self.path = parent.attach_new_node(self._node)
+        self.path.set_pos(x, 0, y)
+        self.path.set_scale(size)
+        self.say(text)
+
+    def say(self, text: str) -> None:
+        if text != self._text:
+            self._text = text
+            # Control characters are Panda3D's markup, and users' text must stay text.
+            self._node.text = "".join(c if c.isprintable() or c == "\n" else " " for c in text)
+
+
+def backdrop(parent: Any, left: float, right: float, bottom: float, top: float) -> Any:
+    return DirectFrame(
+        parent,
+        frameSize=(left, right, bottom, top),
+        frameColor=BACKDROP,
+        state=DirectGuiGlobals.NORMAL,
+        suppressMouse=True,
+    )
+
+
+def button(
+    parent: Any,
+    x: float,
+    y: float,
+    width: float,
+    size: float,
+    text: str,
+    command: Callable[[], None],
+) -> Any:
+    return DirectButton(
+        parent,
+        pos=(x, 0, y),
+        frameSize=(-width / 2, width / 2, -0.5 * size, 1.1 * size),
+        frameColor=(BUTTON, LIT, LIT, BUTTON),
+        relief=DirectGuiGlobals.FLAT,
+        text=text,
+        text_font=font(),
+        text_scale=size,
+        text_fg=WHITE,
+        command=command,
+        pressEffect=False,
+        clickSound=None,
+        rolloverSound=None,
+    )
+
+
+def plain_node(parent: Any, name: str) -> Any:
+    path = parent.attach_new_node(name)
+    make_plain(path)
+    return path

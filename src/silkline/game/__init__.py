@@ -1,0 +1,1 @@
+"""The playable game. Reached through the command line."""

@@ -1,0 +1,91 @@
+"""What is drawn over the picture while playing."""
+
+import math
+from typing import Any
+
+import numpy as np
+from panda3d.core import Point2, Point3
+
+from silkline.engines.panda3d import meshes, widgets
+from silkline.engines.panda3d.widgets import Colour, Label
+from silkline.levels.shapes import split_quads
+from silkline.spatial.values import Triple
+
+NOTICE_SECONDS = 5.0
+
+
+def ring(
+    parent: Any, inner: float, outer: float, colour: Colour, sides: int = 24, degrees: float = 360.0
+) -> Any:
+    """A flat ring on the screen, or an arc of one about its top, edged so that it always shows."""
+    turns = np.radians(np.linspace(-degrees / 2.0, degrees / 2.0, sides + 1))
+    way = np.column_stack([np.sin(turns), 0.0 * turns, np.cos(turns)])
+
+    def band(near: float, far: float) -> Any:
+        return split_quads(
+            np.stack([way[:-1] * near, way[:-1] * far, way[1:] * far, way[1:] * near], axis=1)
+        )
+
+    corners = np.concatenate([band(max(inner - 0.004, 0.0), outer + 0.004), band(inner, outer)])
+    colours = np.repeat([(0.0, 0.0, 0.0, 0.55), colour], len(corners) // 2, axis=0)[:, None]
+    path = meshes.soup("ring", corners, color=colours)
+    meshes.make_plain(path)
+    path.set_transparency(True)
+    path.reparent_to(parent)
+    return path
+
+
+def pin(base: Any, marker: Any, point: Triple | None) -> None:
+    """Show a marker over a point of the world, if that is in view."""
+    spot = Point2()
+    if point is not None and base.camLens.project(
+        base.cam.get_relative_point(base.render, Point3(*point)), spot
+    ):
+        marker.set_pos(spot.x * base.a2dRight, 0.0, spot.y * base.a2dTop)
+        marker.show()
+    else:
+        marker.hide()
+
+
+class Hud:
+    def __init__(self, base: Any, credit: str) -> None:
+        self._base = base
+        self._speed = Label(base.a2dBottomLeft, 0.3, 0.08, 0.13, align="right")
+        Label(base.a2dBottomLeft, 0.32, 0.08, 0.055, "m/s", colour=widgets.DIM)
+        Label(base.a2dBottomRight, -0.03, 0.03, 0.04, credit, align="right")
+        self.hint = Label(base.a2dBottomCenter, 0.0, 0.2, 0.046, align="centre", wrap=2.4)
+        self.status = Label(base.a2dTopCenter, 0.0, -0.11, 0.07, align="centre")
+        self.error = Label(
+            base.a2dTopCenter, 0.0, -0.5, 0.05, align="centre", colour=widgets.RED, wrap=2.2
+        )
+        self._notice = Label(
+            base.a2dTopCenter, 0.0, -0.3, 0.06, align="centre", colour=widgets.GOLD, wrap=2.4
+        )
+        self._notice_left = 0.0
+        self._anchor = ring(base.aspect2d, 0.022, 0.032, widgets.TEAL, sides=4)
+        self._landing = ring(base.aspect2d, 0.05, 0.064, widgets.GOLD)
+        self._landing.set_sz(0.45)
+        self._crosshair = ring(base.aspect2d, 0.008, 0.014, widgets.WHITE)
+        for marker in (self._anchor, self._landing, self._crosshair):
+            marker.hide()
+
+    def notify(self, message: str) -> None:
+        if message:
+            self._notice.say(message)
+            self._notice_left = NOTICE_SECONDS
+
+    def update(
+        self,
+        seconds: float,
+        velocity: Triple,
+        anchor: Triple | None = None,
+        landing: Triple | None = None,
+        has_crosshair: bool = False,
+    ) -> None:
+        self._speed.say(f"{math.hypot(*velocity):.0f}")
+        pin(self._base, self._anchor, anchor)
+        pin(self._base, self._landing, landing)
+        self._crosshair.show() if has_crosshair else self._crosshair.hide()
+        self._notice_left -= seconds
+        if self._notice_left <= 0.0:
+            self._notice.say("")

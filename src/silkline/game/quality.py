@@ -1,0 +1,25 @@
+"""How much the picture may cost."""
+
+from typing import NamedTuple
+
+
+class Quality(NamedTuple):
+    shadow_pixels: int
+    # The city's shadows cover a square this wide round the hero, in metres.
+    shadow_span: float
+    soft_shadows: bool
+    # How far buildings are drawn, in metres.
+    view_distance: float
+    multisamples: int
+
+
+QUALITIES = {
+    "low": Quality(2048, 1200.0, False, 1300.0, 0),
+    "medium": Quality(2048, 1200.0, True, 2500.0, 2),
+    "high": Quality(4096, 1600.0, True, 4000.0, 4),
+}
+_SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swiftshader", "software", "basic render", "gdi")
+
+
+def quality_for(renderer: str) -> str:
+    return "low" if any(name in renderer.lower() for name in _SOFTWARE_RENDERERS) else "high"

@@ -1,0 +1,89 @@
+"""Everything that is drawn in 3D: the level, the sky, the hero and the webs."""
+
+import math
+from typing import Any
+
+from panda3d import core
+
+from silkline.camera import CameraView
+from silkline.engines.panda3d import Figure, RopeDrawer, meshes, place_camera
+from silkline.game import facades, streets
+from silkline.game.lighting import CITY_SHADOW, HERO_SHADOW, VIEW, Lighting
+from silkline.game.quality import Quality
+from silkline.levels import shapes
+from silkline.state import State
+from silkline.world import World
+
+# Nearer than this, in metres, the camera would be inside the hero.
+TOO_CLOSE = 0.9
+# The web is as many pixels wide in a small window as in one this tall.
+WEB_WINDOW_HEIGHT = 720.0
+
+
+class Stage:
+    def __init__(self, base: Any, world: World, quality: Quality) -> None:
+        self._base, self._world = base, world
+        level, render = world._level, base.render
+        self._layers: list[tuple[Any, str, bool]] = []
+        self.figure = Figure(render)
+        self.figure.root.show_through(HERO_SHADOW)
+        self._layers.append((self.figure.root, "figure", False))
+        self.ropes = RopeDrawer(render, base.cam)
+        # For what a mode adds, lit as the hero is.
+        self.actors = self._layer("figure")
+
+        buildings = self._layer("facade", casts_shadows=True)
+        core.CullBinManager.get_global_ptr().add_bin(
+            "buildings", core.CullBinManager.BT_front_to_back, 21
+        )
+        buildings.set_bin("buildings", 0)
+        facades.build_facades(buildings, level)
+        streets.build_ground(self._layer("ground"), level)
+        streets.build_trees(level.parks).reparent_to(self._layer("plain", casts_shadows=True))
+        streets.build_traffic(level.streets).reparent_to(self._layer("plain", traffic=True))
+
+        self._sky = self._layer("sky")
+        dome = shapes.boxes((-1.0, -1.0, -1.0), (1.0, 1.0, 1.0))
+        meshes.soup("sky", dome[:, ::-1], normal=(0, 0, 1)).reparent_to(self._sky)
+        # After the buildings, so that only what shows of it is shaded; before the ground.
+        self._sky.set_bin("fixed", -20)
+        self._sky.set_depth_write(False)
+        self._lighting: Lighting | None = None
+        self.set_quality(quality)
+
+    def set_quality(self, quality: Quality) -> None:
+        if self._lighting is not None:
+            self._lighting.destroy()
+        self._lighting = Lighting(self._base, quality, self._world.spawn_facing)
+        for path, shader, traffic in self._layers:
+            path.set_shader(self._lighting.shader(shader, traffic=traffic))
+        # The sky is a cube just beyond the view, and its corners must not be clipped.
+        self._sky.set_scale(quality.view_distance)
+        self._base.camLens.set_far(quality.view_distance * 1.8)
+        smoothing = core.AntialiasAttrib
+        self._base.render.set_antialias(
+            smoothing.M_multisample if quality.multisamples else smoothing.M_none
+        )
+
+    def update(self, state: State, view: CameraView, seconds: float) -> None:
+        place_camera(self._base, view)
+        self._sky.set_pos(view.position[:])
+        self.figure.update(state, seconds)
+        is_too_close = math.dist(view.position, state.position) < TOO_CLOSE
+        self.figure.root.hide(VIEW) if is_too_close else self.figure.root.show(VIEW)
+        self.ropes.thickness = max(WEB_WINDOW_HEIGHT / self._base.win.get_y_size(), 1.0) ** 0.7
+        self.ropes.update(state, seconds, self.figure.hands)
+        if self._lighting is not None:
+            self._lighting.update(view.position, state.position, state.time)
+
+    def refresh_shadows(self) -> None:
+        if self._lighting is not None:
+            self._lighting.refresh()
+
+    def _layer(self, shader: str, *, casts_shadows: bool = False, traffic: bool = False) -> Any:
+        path = self._base.render.attach_new_node(shader)
+        path.set_attrib(core.ColorAttrib.make_vertex())
+        if casts_shadows:
+            path.show_through(CITY_SHADOW)
+        self._layers.append((path, shader, traffic))
+        return path

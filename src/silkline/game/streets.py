@@ -1,0 +1,208 @@
+"""What lies on the ground: pavement, parks, marked streets, and their traffic and trees.
+
+None of it is solid.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from silkline.engines.panda3d import meshes
+from silkline.levels import shapes
+from silkline.levels.level import Level, Street
+from silkline.levels.polylines import points_at, stations, without_repeats
+from silkline.spatial.checks import Floats
+
+PAVEMENT, ASPHALT, GRASS = (0.62, 0.6, 0.57, 1.0), (0.3, 0.3, 0.31, 1.0), (0.33, 0.5, 0.22, 1.0)
+# The share of a street's width, from building to building, that is roadway.
+ROADWAY = 0.72
+DIAMOND = np.array([(1.0, 0.0), (0.0, 1.0), (-1.0, 0.0), (0.0, -1.0)])
+CAR_COLOURS = np.array(
+    [
+        (1.0, 0.76, 0.1),
+        (1.0, 0.76, 0.1),
+        (0.92, 0.92, 0.92),
+        (0.75, 0.12, 0.1),
+        (0.14, 0.3, 0.62),
+        (0.12, 0.13, 0.15),
+    ]
+)
+METRES_A_CAR, MOST_CARS = 70.0, 700
+SQUARE_METRES_A_TREE, MOST_TREES = 260.0, 600
+
+
+def _flat(triangles: Floats, colour: tuple[float, ...], detail: Any, chart: Any = None) -> Any:
+    corners = np.concatenate([triangles, np.zeros((len(triangles), 3, 1))], axis=-1)
+    texcoord = triangles if chart is None else chart
+    return meshes.soup(
+        "ground", corners, normal=(0, 0, 1), color=colour, texcoord=texcoord, detail=detail
+    )
+
+
+def _edges(line: Floats, half_width: float) -> Floats:
+    """The quads of a ribbon along a line, `(n, 4, 2)`."""
+    way = np.diff(line, axis=0)
+    way /= np.linalg.norm(way, axis=1, keepdims=True)
+    mean = np.concatenate([way[:1], way[:-1] + way[1:], way[-1:]])
+    side = (
+        mean[:, ::-1]
+        * (1, -1)
+        * half_width
+        / np.linalg.norm(mean, axis=1, keepdims=True).clip(1e-6)
+    )
+    left, right = line - side, line + side
+    return np.stack([left[:-1], right[:-1], right[1:], left[1:]], axis=1)
+
+
+def _runs(streets: list[Street]) -> Iterator[tuple[Floats, float, float, float]]:
+    """Each stretch between junctions: its line, its half width, and the room that each end leaves."""
+    meeting: dict[tuple[float, ...], list[tuple[int, float]]] = defaultdict(list)
+    lines = [without_repeats(street.points) for street in streets]
+    for number, line in enumerate(lines):
+        for point in line.tolist():
+            meeting[tuple(point)].append((number, streets[number].width * ROADWAY / 2.0))
+    for number, line in enumerate(lines):
+        rooms = [
+            max((half for other, half in meeting[tuple(point)] if other != number), default=0.0)
+            for point in line.tolist()
+        ]
+        cuts = sorted({0, len(line) - 1, *np.flatnonzero(rooms).tolist()})
+        for first, last in pairwise(cuts):
+            yield (
+                line[first : last + 1],
+                streets[number].width * ROADWAY / 2.0,
+                rooms[first],
+                rooms[last],
+            )
+
+
+def _stretch(line: Floats, start: float, end: float) -> Floats:
+    along = stations(line)
+    return points_at(
+        line, np.array([start, *along[(along > start + 0.1) & (along < end - 0.1)], end])
+    )
+
+
+def _roadways(streets: list[Street]) -> list[Any]:
+    junctions, marked, charts, styles = [], [], [], []
+    for line, half, first_room, last_room in _runs(streets):
+        length = float(stations(line)[-1])
+        # Streets that meet at an angle would leave a wedge of pavement between their ends.
+        junctions += [(end + DIAMOND * half)[None] for end in line[[0, -1]]]
+        if length - first_room - last_room < 4.0:
+            junctions.append(_edges(line, half))
+            continue
+        for start, end in ((0.0, first_room), (length - last_room, length)):
+            if end > start:
+                junctions.append(_edges(_stretch(line, start, end), half))
+        run = _stretch(line, first_room, length - last_room)
+        along = stations(run)
+        marked.append(_edges(run, half))
+        charts.append(_edges(np.column_stack([0.0 * along, along]), half))
+        styles += [(half, along[-1], 0.0, 0.0)] * (2 * len(run) - 2)
+
+    def joined(quads: list[Floats]) -> Floats:
+        return shapes.split_quads(np.concatenate([np.empty((0, 4, 2)), *quads]))
+
+    style = np.reshape(styles, (-1, 1, 4))
+    return [
+        _flat(joined(junctions), ASPHALT, np.zeros(4)),
+        _flat(joined(marked), ASPHALT, style, joined(charts)),
+    ]
+
+
+def build_ground(parent: Any, level: Level) -> None:
+    """Layers that lie in one plane, so they are painted in order and write no depth."""
+    plane = shapes.ground_under(level.triangles)[..., :2]
+    layers = [
+        _flat(plane, PAVEMENT, (0, 0, 1, 0)),
+        _flat(level.parks, GRASS, np.zeros(4)),
+        *_roadways(level.streets),
+    ]
+    for order, layer in enumerate(layers):
+        layer.reparent_to(parent)
+        layer.set_bin("fixed", order - 10)
+    parent.set_depth_write(False)
+    parent.set_two_sided(True)
+
+
+def _copies(
+    name: str, model: Floats, places: Floats, ways: Floats, colours: Floats, **more: Any
+) -> Any:
+    """`model`, which faces +Y, at each place and facing each way."""
+    frames = np.zeros((len(places), 3, 3))
+    frames[:, 0, :2], frames[:, 1, :2], frames[:, 2, 2] = (
+        ways[:, ::-1] * (1, -1),
+        ways,
+        np.linalg.norm(ways, axis=1),
+    )
+    corners = (model @ frames[:, None] + np.pad(places, ((0, 0), (0, 1)))[:, None, None]).reshape(
+        -1, 3, 3
+    )
+    paint = np.pad(colours.reshape(-1, 1, 3), ((0, 0), (0, 0), (0, 1)), constant_values=1.0)
+    return meshes.soup(name, corners, normal=meshes.face_normals(corners), color=paint, **more)
+
+
+def build_traffic(streets: list[Street]) -> Any:
+    dice, cars = np.random.default_rng(0), [np.empty((0, 6))]
+    for street in streets:
+        start, end = street.points[[0, -1]]
+        length = float(np.linalg.norm(end - start))
+        # A car drives in a straight line, so it keeps to the streets that are straight.
+        if length < 50.0 or stations(street.points)[-1] > 1.001 * length:
+            continue
+        for sign in dice.choice([-1.0, 1.0], round(length / METRES_A_CAR)):
+            trip, lane = (end - start) * sign, dice.choice([0.25, 0.75])
+            aside = trip[::-1] * (1, -1) / length * (street.width * ROADWAY / 2.0 * lane)
+            laps = (13.0 - 5.0 * lane) / length
+            cars.append(
+                np.array([[*((start if sign > 0 else end) + aside), *trip, dice.random(), laps]])
+            )
+    rows = dice.permutation(np.concatenate(cars))[:MOST_CARS]
+    model = shapes.boxes(
+        [(-0.9, -2.2, 0.15), (-0.8, -1.4, 0.85)], [(0.9, 2.2, 0.85), (0.8, 0.8, 1.4)]
+    )
+    model = model[meshes.face_normals(model)[:, 0, 2] > -0.5]
+    is_window = (model[..., 2].max(axis=1) > 1.0) & (model[..., 2].min(axis=1) < 1.0)
+    colours = np.where(
+        is_window[:, None], (0.1, 0.14, 0.2), dice.choice(CAR_COLOURS, len(rows))[:, None]
+    )
+    ways = rows[:, 2:4] / np.linalg.norm(rows[:, 2:4], axis=1, keepdims=True)
+    path = _copies(
+        "traffic",
+        model,
+        rows[:, :2],
+        ways,
+        colours,
+        detail=np.repeat(rows[:, None, 2:], len(model), axis=0),
+    )
+    meshes.never_cull(path)
+    return path
+
+
+def build_trees(parks: Floats) -> Any:
+    dice = np.random.default_rng(0)
+    (ax, ay), (bx, by) = (parks[:, 1] - parks[:, 0]).T, (parks[:, 2] - parks[:, 0]).T
+    homes = np.repeat(
+        parks, dice.poisson(np.abs(ax * by - ay * bx) / 2.0 / SQUARE_METRES_A_TREE), axis=0
+    )
+    homes = dice.permutation(homes)[:MOST_TREES]
+    places = (homes * dice.dirichlet((1, 1, 1), len(homes))[..., None]).sum(axis=1)
+    turns = np.linspace(0.0, 2.0 * np.pi, 6)
+    profile = [(0.25, 0.0), (0.2, 2.6), (2.5, 3.4), (2.3, 5.8), (0.01, 7.2)]
+    rings = np.array(
+        [np.column_stack([r * np.cos(turns), r * np.sin(turns), 0 * turns + z]) for r, z in profile]
+    )
+    model = shapes.split_quads(
+        np.stack([rings[:-1, :-1], rings[:-1, 1:], rings[1:, 1:], rings[1:, :-1]], axis=2)
+    )
+    leaves = dice.uniform((0.2, 0.42, 0.14), (0.45, 0.56, 0.2), (len(places), 1, 3))
+    colours = np.where(model[..., 2].min(axis=1)[:, None] == 0.0, (0.35, 0.25, 0.18), leaves)
+    angles = dice.uniform(0.0, 2.0 * np.pi, len(places))
+    ways = np.column_stack([np.cos(angles), np.sin(angles)]) * dice.uniform(
+        0.8, 1.4, (len(places), 1)
+    )
+    return _copies("trees", model, places, ways, colours)
