@@ -88,7 +88,7 @@ class RopeKnobs(Group):
 
     law: Literal["taut", "damper"] = option("taut",
         "`taut` keeps its length and only pulls. `damper` resists speed along the rope.")
-    range: float = knob(80.0, unit="m", low=1, high=1000,
+    range: float = knob(110.0, unit="m", low=1, high=1000,
         doc="How far a web flies. Too short and wide streets have no anchors.")
     damping: float = knob(100.0, unit="kg/(m s)", low=0, high=10_000,
         doc="For the `damper` law. Too low and the rope stretches; too high and long ropes are "

@@ -74,6 +74,9 @@ def play(
         session.warm_up()
         game = app.Game(session, app.Options(pixels, offscreen, quality, tuning_file))
     try:
+        game.draw_first_frame()
+        if not offscreen:
+            output.say("Playing. Escape opens the menu.")
         game.run(seconds)
         if screenshot:
             game.screenshot(screenshot)

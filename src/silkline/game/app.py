@@ -68,11 +68,13 @@ class Game:
     def quit(self) -> None:
         self._is_running = False
 
-    def run(self, seconds: float | None = None) -> None:
-        """Play until the player quits, or for so many seconds of play."""
-        # The first frame compiles the shaders, and is no part of the play.
+    def draw_first_frame(self) -> None:
+        """It compiles the shaders, and so is no part of the play."""
         self.frame(0.0)
         self.base.task_mgr.step()
+
+    def run(self, seconds: float | None = None) -> None:
+        """Play until the player quits, or for so many seconds of play."""
         last = time.perf_counter()
         while self._is_running and (seconds is None or self.played < seconds):
             now = time.perf_counter()
@@ -162,6 +164,6 @@ class Game:
         moves = " ".join(names[action] for action in ("forward", "left", "back", "right"))
         others = (f"{names[action]} {action.replace('_', ' ')}" for action in _HINTED)
         self._hint = (
-            f"Hold {names['forward']} and {names['swing']} to swing.  The mouse looks; {moves} moves.\n"
+            f"Hold {names['forward']} and {names['swing']} to swing.  {moves} to move.\n"
             + "  \N{MIDDLE DOT}  ".join([*others, "ESC menu", "F1 tune", "F2 forces"])
         )

@@ -94,7 +94,8 @@ class Lighting:
         )
 
     def shader(self, name: str, *, traffic: bool = False) -> Any:
-        head = f"#version 150\n#define SOFT_SHADOWS {self._quality.soft_shadows:d}\n#define TRAFFIC {traffic:d}\n"
+        flags = {"SOFT_SHADOWS": self._quality.soft_shadows, "TRAFFIC": traffic}
+        head = "#version 150\n" + "".join(f"#define {key} {on:d}\n" for key, on in flags.items())
         fragment = head + _source("common.glsl") + _source(f"{name}.frag")
         return core.Shader.make(core.Shader.SL_GLSL, head + _source("surface.vert"), fragment)
 

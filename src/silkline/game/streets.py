@@ -58,7 +58,7 @@ def _edges(line: Floats, half_width: float) -> Floats:
 
 
 def _runs(streets: list[Street]) -> Iterator[tuple[Floats, float, float, float]]:
-    """Each stretch between junctions: its line, its half width, and the room that each end leaves."""
+    """Each stretch between junctions: its line, its half width, and the room at each end."""
     meeting: dict[tuple[float, ...], list[tuple[int, float]]] = defaultdict(list)
     lines = [without_repeats(street.points) for street in streets]
     for number, line in enumerate(lines):

@@ -96,7 +96,7 @@ class RopeDrawer:
     def update(
         self, state: State, seconds: float, hands: Mapping[str, VectorLike] | None = None
     ) -> None:
-        """`hands` says where the `left` and the `right` web start. By default, the body's centre."""
+        """`hands` says where the `left` and `right` webs start; by default, the body's centre."""
         ropes = {rope.hand: rope for rope in state.ropes}
         fired = {event.hand for event in state.events if event.kind == "attach"}
         for hand, ribbon in self._ribbons.items():

@@ -1,0 +1,62 @@
+"""A virtual screen, and a hand on its mouse and keys."""
+
+import os
+import shutil
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+
+import pytest
+
+
+class Player:
+    def __init__(self, process, env):
+        self.process, self.env = process, env
+
+    def do(self, *commands):
+        """Each is the words of an xdotool command, or seconds to wait."""
+        for command in commands:
+            if isinstance(command, str):
+                subprocess.run(["xdotool", *command.split()], env=self.env, check=True, timeout=200)
+            else:
+                time.sleep(command)
+
+    def wait_for(self, words):
+        while words not in (line := self.process.stderr.readline()):
+            assert line, "the game ended first"
+
+    def result(self):
+        out, errors = self.process.communicate(timeout=120)
+        assert (self.process.returncode, errors) == (0, "")
+        return out
+
+
+@contextmanager
+def playing(*arguments, cwd=None):
+    if not (shutil.which("Xvfb") and shutil.which("xdotool")):
+        pytest.skip("needs Xvfb and xdotool")
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "640x360x24", "-nolisten", "tcp"]
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+    ) as screen:
+        env = os.environ | {"DISPLAY": f":{screen.stdout.readline().strip()}"}
+        command = [
+            sys.executable,
+            "-m",
+            "silkline",
+            "play",
+            "--size",
+            "640x360",
+            *map(str, arguments),
+        ]
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+        with subprocess.Popen(command, env=env, cwd=cwd, **pipes) as game:
+            try:
+                player = Player(game, env)
+                player.wait_for("Playing")
+                player.do("mousemove 320 180", 0.5)
+                yield player
+            finally:
+                game.kill()
+                screen.terminate()

@@ -1,0 +1,161 @@
+"""The game's parts, one at a time and with no window."""
+
+import math
+import shutil
+import tomllib
+from collections import deque
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from direct.showbase.MessengerGlobal import messenger
+from panda3d.core import InputDevice, NodePath
+from pytest import approx
+from scenes import ARCADE, CLASSIC, DATA, HOLD, PHYSICAL, avenue, hang, play
+
+import silkline as sl
+from silkline.engines.panda3d import Controls, Figure
+from silkline.engines.panda3d.ropes import curve
+from silkline.game.debug_lines import COLOURS, FORCE_SCALE, debug_lines
+from silkline.game.quality import quality_for
+from silkline.game.session import Session
+from silkline.game.settings import load_settings
+from silkline.game.stored import config_folder
+from silkline.game.tuning_watch import TuningWatch
+
+
+class StandInPad:
+    """There is no virtual gamepad, so this plays both the device and the ShowBase that has it."""
+
+    device_class = InputDevice.DeviceClass.gamepad
+    win = mouseWatcher = None
+
+    def __init__(self):
+        self.axes, self.devices = {}, SimpleNamespace(get_devices=lambda kind: [self])
+
+    def attach_input_device(self, device, prefix):
+        self.prefix = prefix
+
+    def detach_input_device(self, device):
+        self.prefix = None
+
+    def find_axis(self, axis):
+        return SimpleNamespace(value=self.axes.get(axis.name, 0.0))
+
+    def send(self, event):
+        messenger.send(f"{self.prefix}-{event}")
+
+
+def test_a_gamepad_moves_looks_and_swings():
+    pad = StandInPad()
+    controls = Controls(pad, pad={"jump": "face_y"}, sensitivity=2, invert=True)
+    pad.axes = {"left_y": 1.0, "right_y": 1.0, "right_trigger": 0.9}
+    assert controls.turn(0.1) == approx((0, -40))
+    pad.send("face_y")
+    pad.send("face_y-up")
+    assert controls.read((0, 1, 0)) == sl.Input(move=(0, 1), swing=True, jump=True)
+    assert controls.read((0, 1, 0)) == HOLD
+    pad.axes = {"left_x": 0.1, "right_trigger": 0.9}
+    assert controls.read((0, 1, 0)) == sl.Input(swing=True)
+    messenger.send("disconnect-device", [pad])
+    assert controls.read((0, 1, 0)) == sl.Input()
+    controls.destroy()
+
+
+def test_the_hand_is_on_the_line_of_the_web_and_poses_never_snap(city):
+    hero, figure, hands, checked = sl.Swinger(city), Figure(NodePath("scene")), [], 0
+    for frame in range(700):
+        state = hero.advance(1 / 60, HOLD if 40 < frame < 500 else sl.Input(move=(0, frame > 10)))
+        figure.update(state, 1 / 60)
+        hands.append(np.subtract(list(figure.hands.values()), state.position))
+        for rope in state.ropes:
+            if abs(rope.anchor.y - state.position.y) < 5:
+                web = np.subtract(rope.anchor, state.position)
+                assert np.dot(
+                    np.subtract(figure.hands[rope.hand], state.position), web
+                ) > 0.9 * np.linalg.norm(web)
+                checked += 1
+    assert checked > 20
+    assert np.linalg.norm(np.diff(hands, axis=0), axis=2).max() < 0.6
+
+
+def test_a_web_shoots_out_runs_straight_when_taut_and_sags_by_its_slack():
+    hero = hang(20, 70)
+    taut = hero.state.ropes[0]
+    hero.attach((0, 0, 0), length=21)
+
+    def drawn_length(rope, age):
+        return np.linalg.norm(np.diff(curve(rope, rope.points[-1], age), axis=0), axis=1).sum()
+
+    assert drawn_length(taut, 0.04) < 10
+    assert drawn_length(taut, 1) == approx(20)
+    assert drawn_length(hero.state.ropes[0], 1) == approx(21, abs=0.2)
+
+
+def test_the_debug_lines_show_the_state():
+    hero = sl.Swinger(avenue(), (0, 0, 40), (0, 20, 0))
+    run = play(hero, 1, HOLD)
+    trail = deque(state.position for state in run)
+    lines = {line.name: line for line in debug_lines(run[-1], 100, hero.preview_anchor(), trail)}
+    assert (
+        {"pivot", "chosen anchor", "trail", "up", *run[-1].forces} <= lines.keys() <= COLOURS.keys()
+    )
+    assert math.dist(*lines["gravity"][1:]) == approx(ARCADE.body.gravity * FORCE_SCALE)
+
+
+@pytest.mark.parametrize("tuning", [PHYSICAL, CLASSIC])
+def test_with_no_assists_the_web_goes_to_the_crosshair(city, tuning):
+    session = Session(city, tuning)
+    session.hero.teleport((0, 45, 5))
+    session.camera.turn(70, 15)
+    session.advance(0.02, sl.Input())
+    target = session.aim_at()
+    session.advance(0.02, sl.Input(look=session.camera.look, aim_at=target, swing=True))
+    assert session.state.ropes[0].anchor == approx(target)
+
+
+def test_falling_off_the_world_respawns():
+    session = Session(avenue(), ARCADE)
+    session.hero.teleport((9000, 0, 0))
+    for _ in range(20):
+        session.advance(0.25, sl.Input())
+    assert session.state.position == approx(session.world.spawn)
+
+
+def test_an_edited_tuning_is_taken_and_a_bad_edit_is_not(tmp_path):
+    path, hero = tmp_path / "feel.toml", hang(20, tuning=ARCADE)
+    ARCADE.save(path)
+    watch = TuningWatch(path)
+    for text, gravity, complaint in [
+        ("gravity = 5", 5, ""),
+        ("gravity = -55", 5, "from 0 to 100"),
+        ("gravity = 7", 7, ""),
+    ]:
+        path.write_text(f"[body]\n{text}")
+        watch.update(hero, 1)
+        assert (hero.tuning.body.gravity, bool(watch.error)) == (gravity, bool(complaint))
+        assert complaint in watch.error
+
+
+def test_software_rendering_gets_the_low_quality():
+    assert (quality_for("llvmpipe (LLVM 15)"), quality_for("Radeon RX 580")) == ("low", "high")
+
+
+def test_the_first_format_of_settings_still_opens_whole():
+    config_folder().mkdir()
+    shutil.copy(DATA / "settings_v1.toml", config_folder() / "settings.toml")
+    stored = tomllib.loads((DATA / "settings_v1.toml").read_text())
+    loaded = load_settings().value.model_dump() | {"version": 1}
+    assert {key: loaded[key] for key in stored} == stored
+
+
+@pytest.mark.parametrize(
+    "text", ["volume = 11", "[keys\n", '[keys]\nswnig = "x"', "version = 9\nnew = 1"]
+)
+def test_settings_that_cannot_be_read_are_never_lost(text):
+    config_folder().mkdir()
+    (config_folder() / "settings.toml").write_text(text)
+    stored = load_settings()
+    stored.save()
+    assert "settings.toml" in stored.problem
+    assert text in [path.read_text() for path in config_folder().iterdir()]
