@@ -8,7 +8,7 @@ def random_input(dice):
     look = dice.normal(size=3) * (1, 1, 0.5) + (0, 0, 0.2)
     move = (0, 1) if dice.random() < 0.5 else dice.uniform(-1, 1, 2)
     buttons = {name: dice.random() < (0.6 if name == "swing" else 0.2) for name in BUTTONS}
-    return sl.Input(move=move, look=look, **buttons)
+    return sl.Input(move=move, look=look, reel=dice.choice([0, 0, 0, 0, 1, -1]), **buttons)
 
 
 def random_play(hero, dice, seconds, blasts=True):

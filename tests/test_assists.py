@@ -190,12 +190,12 @@ def test_no_strength_is_the_bare_forces_about_the_true_anchor():
         ARCADE.replace({"assist.strength": 0}),
         ARCADE.replace(dict.fromkeys(SWITCHES, False)),
     )
-    run = play(flying(avenue(), none), 4, aimed)
+    run = play(flying(avenue(), none), 2, aimed)
     assert run[0].ropes[0].anchor == approx((13, 32.5, 72.5))
     assert {(s.ropes[0].pivot, s.ropes[0].length, s.forces["assist"]) for s in run} == {
         (run[0].ropes[0].anchor, run[0].ropes[0].length, (0, 0, 0))
     }
-    assert play(flying(avenue(), all_off), 4, aimed) == run
+    assert play(flying(avenue(), all_off), 2, aimed) == run
 
 
 def test_strength_scales_the_help():

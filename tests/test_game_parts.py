@@ -48,11 +48,11 @@ class StandInPad:
 
 def test_a_gamepad_moves_looks_and_swings():
     pad = StandInPad()
-    controls = Controls(pad, pad={"jump": "face_y"}, sensitivity=2, invert=True)
+    controls = Controls(pad, pad={"jump": "lstick"}, sensitivity=2, invert=True)
     pad.axes = {"left_y": 1.0, "right_y": 1.0, "right_trigger": 0.9}
     assert controls.turn(0.1) == approx((0, -40))
-    pad.send("face_y")
-    pad.send("face_y-up")
+    pad.send("lstick")
+    pad.send("lstick-up")
     assert controls.read((0, 1, 0)) == sl.Input(move=(0, 1), swing=True, jump=True)
     assert controls.read((0, 1, 0)) == HOLD
     pad.axes = {"left_x": 0.1, "right_trigger": 0.9}
@@ -109,7 +109,7 @@ def test_with_no_assists_the_web_goes_to_the_crosshair(city, tuning):
     session.hero.teleport((0, 45, 5))
     session.camera.turn(70, 15)
     session.advance(0.02, sl.Input())
-    target = session.aim_at()
+    target = session.aim_point()
     session.advance(0.02, sl.Input(look=session.camera.look, aim_at=target, swing=True))
     assert session.state.ropes[0].anchor == approx(target)
 

@@ -30,9 +30,7 @@ class FrameClock:
             self.waiting.append(now)
 
     def next_input(self, now: Input) -> Input:
-        kept = self.waiting.popleft() if self.waiting else now
-        # The latest change is still in force, and the present input has the fresher sticks.
-        return kept if self.waiting or kept._buttons != now._buttons else now
+        return self.waiting.popleft() if self.waiting else now
 
 
 def blend(earlier: bytes, later: bytes, share: float) -> bytes:

@@ -11,6 +11,10 @@ _UNASSISTED: dict[str, Any] = {
     "jump.rope_boost": 0.0,
     "swing.steering": 1100.0,
     "assist.strength": 0.0,
+    "slingshot.enabled": False,
+    "zip.enabled": False,
+    "wall.enabled": False,
+    "dive.enabled": False,
 }
 
 PRESETS: dict[str, dict[str, Any]] = {
@@ -31,6 +35,9 @@ PRESETS: dict[str, dict[str, Any]] = {
         "jump.speed": 7.0,
         "rope.law": "damper",
         "rope.range": 40.0,
+        "rope.reel_speed": 0.0,
+        "rope.wrap": False,
+        "rope.two_hands": False,
         "swing.push": 1300.0,
         "swing.push_when": "attached",
         "swing.boost": 250.0,

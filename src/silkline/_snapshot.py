@@ -5,8 +5,9 @@ import struct
 import zlib
 from typing import NamedTuple
 
-from silkline._core.body import Body, Command
+from silkline._core.body import HANDS, MOST_BENDS, Body, Command
 from silkline._core.jit import SOURCE_HASH
+from silkline._core.scene import Scene
 from silkline._version import __version__
 from silkline.errors import BadValueError
 from silkline.input import Input, unpacked
@@ -59,4 +60,20 @@ def decode(given: bytes) -> Snapshot:
         payload[_OWED.size : _OWED.size + size],
         payload[_OWED.size + size : inputs_start],
         [unpacked(Command(payload, start)) for start in starts],
+    )
+
+
+def fits(snapshot: Snapshot, scene: Scene) -> bool:
+    """Whether all that the body refers to lies within this world's memory."""
+    body = Body(snapshot.body)
+    ropes = [body.ropes[hand] for hand in range(HANDS) if body.ropes[hand].held]
+    bends = [rope.bends[n] for rope in ropes for n in range(min(rope.bend_count, MOST_BENDS))]
+    parts = [
+        body.footing.part,
+        body.zip.part,
+        *(each.part for each in ropes),
+        *(each.part for each in bends),
+    ]
+    return all(0 <= part < scene.part_count for part in parts) and all(
+        0 <= bend.triangle < scene.triangle_room for bend in bends
     )

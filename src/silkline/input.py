@@ -1,5 +1,6 @@
 """`Input`: what the player asks for on one tick."""
 
+import builtins
 import reprlib
 from typing import Any
 
@@ -12,14 +13,12 @@ from silkline.spatial import checks
 from silkline.spatial.checks import VectorLike
 from silkline.spatial.values import Vec3
 
-BUTTONS = ("swing", "jump")
+BUTTONS = ("swing", "jump", "swing_left", "swing_right", "zip", "dive")
 
 _pack = packer(Command)
 
 
 def _button(value: Any, name: str) -> bool:
-    if value is True or value is False:
-        return value
     if isinstance(value, int | float | np.number | np.bool_) and value == value:
         return bool(value)
     raise BadValueError(f"{name} must be True or False, not {reprlib.repr(value)}.")
@@ -30,7 +29,7 @@ class Input:
 
     `move` is (right, forward) relative to `look`, each clamped to -1..1. `look` is normalised.
     `aim_at` is a world point under a crosshair: a web goes there, unassisted. Buttons say
-    "is down".
+    "is down". `reel` is from -1, paying out, to 1, winding in.
     """
 
     move: tuple[float, float]
@@ -38,6 +37,11 @@ class Input:
     aim_at: Vec3 | None
     swing: bool
     jump: bool
+    swing_left: bool
+    swing_right: bool
+    zip: bool
+    dive: bool
+    reel: float
     _buttons: tuple[bool, ...]
     _packed: Memory
 
@@ -49,16 +53,26 @@ class Input:
         aim_at: VectorLike | None = None,
         swing: bool = False,
         jump: bool = False,
+        swing_left: bool = False,
+        swing_right: bool = False,
+        zip: bool = False,
+        dive: bool = False,
+        reel: float = 0.0,
     ) -> None:
         right, forward = checks.numbers(move, "move", 2)
         stick = max(-1.0, min(right, 1.0)), max(-1.0, min(forward, 1.0))
         view = checks.direction(look, "look")
         target = None if aim_at is None else checks.vector(aim_at, "aim_at")
-        buttons = _button(swing, "swing"), _button(jump, "jump")
-        packed = _pack(*stick, *view, *(target or (0.0, 0.0, 0.0)), target is not None, *buttons)
+        buttons = swing, jump, swing_left, swing_right, zip, dive
+        if not {bool}.issuperset(map(type, buttons)):
+            buttons = tuple(map(_button, buttons, BUTTONS))  # type: ignore[assignment]
+        wind = max(-1.0, min(checks.number(reel, "reel"), 1.0))
+        packed = _pack(
+            *stick, *view, *(target or (0.0, 0.0, 0.0)), wind, target is not None, *buttons
+        )
         fields = vars(self)
-        fields.update(zip(BUTTONS, buttons, strict=True))
-        fields.update(move=stick, look=view, aim_at=target, _buttons=buttons, _packed=packed)
+        fields.update(move=stick, look=view, aim_at=target, reel=wind)
+        fields.update(builtins.zip(BUTTONS, buttons, strict=True), _buttons=buttons, _packed=packed)
 
     def _fields(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if not name.startswith("_")}
@@ -82,6 +96,7 @@ def unpacked(command: Command) -> Input:
         move=(command.move_right, command.move_forward),
         look=command.look,
         aim_at=command.aim_at if command.has_aim else None,
+        reel=command.reel,
         **{name: getattr(command, name) for name in BUTTONS},
     )
     data = bytearray(command.memory[command.start : command.start + Command.dtype.itemsize])

@@ -1,5 +1,6 @@
 """`State`: a body at one moment, and what has just happened to it."""
 
+import math
 import struct
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
@@ -25,6 +26,10 @@ class Mode(StrEnum):
     GROUND = "ground"
     AIR = "air"
     SWING = "swing"
+    WALL = "wall"
+    ZIP = "zip"
+    PERCH = "perch"
+    DIVE = "dive"
 
 
 class EventKind(StrEnum):
@@ -37,6 +42,17 @@ class EventKind(StrEnum):
     LAND = "land"
     HIT = "hit"
     LIMIT = "limit"
+    WRAP = "wrap"
+    UNWRAP = "unwrap"
+    REEL = "reel"
+    SLINGSHOT = "slingshot"
+    ZIP = "zip"
+    ZIP_END = "zip_end"
+    PERCH = "perch"
+    WALL_RUN = "wall_run"
+    VAULT = "vault"
+    DIVE = "dive"
+    LOOP = "loop"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -122,7 +138,16 @@ class State:
 
     @property
     def mode(self) -> Mode:
-        return _MODES[core.Body(self._data).mode]
+        body = core.Body(self._data)
+        mode = _MODES[body.mode]
+        if mode is Mode.GROUND and body.zip.is_perched:
+            return Mode.PERCH
+        return Mode.DIVE if mode is Mode.AIR and body.dive.is_on else mode
+
+    @property
+    def slingshot(self) -> float:
+        """How far a slingshot is drawn, from 0 to 1."""
+        return core.Body(self._data).sling.draw
 
     @property
     def footing(self) -> Part | None:
@@ -133,6 +158,21 @@ class State:
     @property
     def ropes(self) -> tuple[Rope, ...]:
         body = core.Body(self._data)
+        if body.mode == core.Mode.ZIP:
+            point, pull = body.zip.point, math.hypot(*body.forces.tension)
+            part, points = self._parts.get(body.zip.part), (point, body.position)
+            length = math.dist(*points)
+            return (
+                Rope(
+                    hand="right",
+                    anchor=point,
+                    pivot=point,
+                    length=length,
+                    tension=pull,
+                    points=points,
+                    part=part,
+                ),
+            )
         return tuple(
             Rope(
                 hand=name,
@@ -140,7 +180,11 @@ class State:
                 pivot=core.pivot_of(rope),
                 length=rope.length,
                 tension=rope.tension,
-                points=(rope.anchor, body.position),
+                points=(
+                    rope.anchor,
+                    *(rope.bends[n].point for n in range(rope.bend_count)),
+                    body.position,
+                ),
                 part=self._parts.get(rope.part),
             )
             for hand, name in enumerate(HAND_NAMES)

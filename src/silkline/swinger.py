@@ -1,5 +1,6 @@
 """`Swinger`: one character."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -10,6 +11,7 @@ from silkline._core import grip, lean, rope
 from silkline._core.body import HANDS, LONG_AGO, Body, Mode
 from silkline._core.entries import step_one
 from silkline._core.events import Reason
+from silkline._core.geometry import NO_PART
 from silkline._core.quaternion import upright
 from silkline._core.vector import ZERO, flatten, norm, unit
 from silkline._frames import LONGEST_FRAME, FrameClock, blend
@@ -25,6 +27,8 @@ from silkline.tuning import Tuning
 from silkline.world import World
 
 NO_INPUT = Input()
+# An anchor moved faster than this, in m/s, has jumped: it draws the body in, and does not fling it.
+FASTEST_ANCHOR = 200.0
 
 
 def expect(value: Any, kind: type, name: str, example: str) -> None:
@@ -212,6 +216,40 @@ class Swinger:
         grip.untie(self._body, index, Reason.LET_GO)
         grip.tie(self._body, index, anchor, anchor, part, False)
         self._body.ropes[index].length = size
+        self._body.ropes[index].is_drawing = size < distance
+        self._publish()
+
+    def move_anchor(
+        self, point: VectorLike, hand: str = "right", velocity: VectorLike | None = None
+    ) -> None:
+        """Move a held rope's anchor, and tow the body.
+
+        With a `velocity` the anchor is at `point` now, and goes on at that velocity. Without one
+        it travels there, taking as long as it has been since the last call.
+        """
+        place, held = checks.vector(point, "point"), self._body.ropes[_hand(hand)]
+        motion = None if velocity is None else checks.vector(velocity, "velocity")
+        if not held.held:
+            raise BadValueError(f"The {hand} hand holds no rope. Check state.ropes, or attach one.")
+        tick = 1.0 / self._tuning.tick_rate
+        interval = held.age - held.anchor_moved_at
+        seconds = interval if tick < interval < LONGEST_FRAME else tick
+        if motion is None and norm(place - held.anchor) <= FASTEST_ANCHOR * seconds:
+            held.anchor_velocity, held.anchor_seconds = (place - held.anchor) / seconds, seconds
+        else:
+            held.is_drawing = held.is_drawing or norm(place - held.anchor) > rope.TAUT
+            held.anchor, held.anchor_velocity = place, motion or ZERO
+            held.anchor_seconds, held.is_clear = math.inf, False
+        held.anchor_moved_at, held.part, held.assisted = held.age, NO_PART, False
+        held.strongest_pull = math.inf
+        self._publish()
+
+    def zip_to(self, point: VectorLike) -> None:
+        """Zip to any point, from the next tick."""
+        place = checks.vector(point, "point")
+        if not self._tuning.zip.enabled:
+            raise BadValueError('This tuning has no zip. Use replace({"zip.enabled": True}).')
+        self._body.zip.point, self._body.zip.is_asked = place, True
         self._publish()
 
     def release(self, hand: str | None = None) -> None:
@@ -240,6 +278,8 @@ class Swinger:
         lean.carry_rotation_over(body)
         body.mode, body.is_new, body.was_touching = Mode.AIR, True, False
         body.since_footing = body.since_rope = LONG_AGO
+        body.zip.is_perched = body.zip.is_asked = False
+        body.sling.draw = body.dive.remembered = body.stumble = 0.0
         body.clearance = body.surge = body.senses.next_look = 0.0
         self._publish()
         self._earlier = self._now
@@ -254,9 +294,7 @@ class Swinger:
     def restore(self, data: bytes) -> None:
         """Go back to a snapshot, from any process that runs the same release."""
         snapshot = _snapshot.decode(data)
-        body = Body(snapshot.body)
-        parts = [body.footing.part, *(body.ropes[hand].part for hand in range(HANDS))]
-        if not all(0 <= part < self._world._scene.part_count for part in parts):
+        if not _snapshot.fits(snapshot, self._world._scene):
             raise BadValueError(
                 "This snapshot touches a part that this world never had. Restore it into the "
                 "world that it was taken in, or one built the same way."

@@ -30,6 +30,10 @@ class Tuning:
     lean: knobs.LeanKnobs
     assist: knobs.AssistKnobs
     flow: knobs.FlowKnobs
+    slingshot: knobs.SlingshotKnobs
+    zip: knobs.ZipKnobs
+    wall: knobs.WallKnobs
+    dive: knobs.DiveKnobs
     _preset: str
     _knobs: knobs.Knobs
     _packed: Memory

@@ -3,11 +3,12 @@
 import math
 
 from silkline._core.assists import help_from, wanted_clearance
-from silkline._core.body import LEFT, RIGHT, Body, Command
+from silkline._core.body import LEFT, RIGHT, Body, Command, Mode
 from silkline._core.events import Reason
 from silkline._core.geometry import Geometry
 from silkline._core.jit import kernel
 from silkline._core.knobs import Knobs
+from silkline._core.moves.dive import is_fast_from_a_dive
 from silkline._core.queries import RAY, cast, nearest
 from silkline._core.record import Record, Rows, rows_reader, scratch_maker
 from silkline._core.rehearsal import Outcome, rehearse
@@ -38,6 +39,8 @@ FLATTEST_WEB = 1.25
 IDEAL_REACH = 8.5
 IDEAL_REACH_SECONDS = 0.85
 CLIMB_ANCHOR_HEIGHT = 0.4
+# A nearly level web suits a dive, to which it is square, and a slingshot from the ground.
+FLAT_REACH, FLAT_HEIGHT = 24.0, 9.0
 IDEAL_SECONDS = 1.9
 
 # What each fault costs, per metre, second or m/s of it.
@@ -101,6 +104,8 @@ def _shoot(world: Geometry, tuning: Knobs, body: Body, way: Vec3, candidate: Can
 @kernel
 def _ideal_pivot(tuning: Knobs, body: Body) -> tuple[float, float]:
     """How far ahead, and how far up."""
+    if is_fast_from_a_dive(tuning, body) or body.mode == Mode.GROUND:
+        return FLAT_REACH, FLAT_HEIGHT
     return (
         IDEAL_REACH + IDEAL_REACH_SECONDS * norm(body.velocity),
         tuning.flow.anchor_height * (1.0 + CLIMB_ANCHOR_HEIGHT * body.intent.climb),
@@ -195,12 +200,19 @@ def _cheapest_after(candidates: Rows[Candidate], least: float) -> int:
 
 @kernel
 def _search(
-    world: Geometry, tuning: Knobs, body: Body, command: Command, candidates: Rows[Candidate]
+    world: Geometry,
+    tuning: Knobs,
+    body: Body,
+    command: Command,
+    candidates: Rows[Candidate],
+    hand: int,
 ) -> int:
     street = body.senses.street_height = street_height(world, tuning, body)
     _gather(world, tuning, body, candidates)
     nearest_miss = 0
     for index in range(MOST_CANDIDATES):
+        if candidates[index].refusal == Reason.NONE and hand == 1 - candidates[index].hand:
+            candidates[index].refusal = Reason.WRONG_SIDE
         if candidates[index].refusal == Reason.NONE:
             _judge_place(tuning, body, street, candidates[index])
         if candidates[nearest_miss].refusal == Reason.OUT_OF_RANGE:
@@ -229,11 +241,16 @@ def _search(
 
 @kernel
 def choose(
-    world: Geometry, tuning: Knobs, body: Body, command: Command, candidates: Rows[Candidate]
+    world: Geometry,
+    tuning: Knobs,
+    body: Body,
+    command: Command,
+    candidates: Rows[Candidate],
+    hand: int,
 ) -> int:
     """The index of the chosen candidate, or of one whose refusal explains the miss."""
     if is_searching(tuning, command):
-        return _search(world, tuning, body, command, candidates)
+        return _search(world, tuning, body, command, candidates, hand)
     way = command.aim_at - body.position if command.has_aim else command.look
     _shoot(world, tuning, body, way, candidates[0])
     if not command.has_aim:

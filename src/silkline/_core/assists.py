@@ -2,9 +2,10 @@
 
 import math
 
-from silkline._core.body import HANDS, Body, Mode, Rope, pivot_of
+from silkline._core.body import HANDS, Body, Mode, Rope, free_length, pivot_of, pivot_velocity
 from silkline._core.jit import kernel
 from silkline._core.knobs import Knobs
+from silkline._core.moves.dive import is_on_a_dive_rope, looping_length
 from silkline._core.vector import (
     ZERO,
     capped,
@@ -28,6 +29,8 @@ CHAIN_MEMORY = 1.0
 FADE_SPEED = 4.5
 BRAKE_GAIN = 2.8
 MOST_BRAKE = 10.0
+# After a stumble, the top speed on a rope is lower by this share.
+STUMBLE_SHARE = 0.3
 # Reeling speeds a swing up. It fades out toward this many times the top speed, and past that a
 # second brake acts on the whole velocity, at this rate.
 RUNAWAY = 1.45
@@ -56,6 +59,8 @@ CATCH_SECONDS = 0.38
 CATCH_PULL = 80.0
 # A soft web also gives before all the forces together pass this.
 MOST_JOLT = 95.0
+# After a dive a web reels this many times as fast, and bears the square of it.
+DIVE_FIRMNESS = 2.0
 
 
 @kernel
@@ -71,7 +76,8 @@ def is_chaining(body: Body) -> bool:
 
 @kernel
 def _overspeed(tuning: Knobs, body: Body) -> float:
-    return norm(flatten(body.velocity)) - tuning.flow.top_speed - body.surge
+    stumble = STUMBLE_SHARE * body.stumble if body.mode == Mode.SWING else 0.0
+    return norm(flatten(body.velocity)) - tuning.flow.top_speed * (1.0 - stumble) - body.surge
 
 
 @kernel
@@ -105,11 +111,12 @@ def guidance(tuning: Knobs, body: Body) -> Vec3:
         walls = body.senses.wall_push if assist.wall_avoidance else ZERO
         most = MOST_ROPE_GUIDANCE if body.mode == Mode.SWING else MOST_AIR_GUIDANCE
         total += capped(capped(steering, most) + walls, most) * intent.effort
-    if assist.speed_cap:
-        brake = clamp(BRAKE_GAIN * _overspeed(tuning, body), 0.0, MOST_BRAKE)
+    if assist.speed_cap and not (body.dive.is_on or is_on_a_dive_rope(body)):
+        brake = clamp(BRAKE_GAIN * _overspeed(tuning, body), 0.0, MOST_BRAKE * (1.0 + body.stumble))
         total -= unit(flatten(body.velocity)) * brake
         runaway = norm(body.velocity) - RUNAWAY * tuning.flow.top_speed - body.surge
-        total -= unit(body.velocity) * clamp(RUNAWAY_GAIN * runaway, 0.0, 3.0 * MOST_BRAKE)
+        if body.mode == Mode.SWING:
+            total -= unit(body.velocity) * clamp(RUNAWAY_GAIN * runaway, 0.0, 3.0 * MOST_BRAKE)
     if assist.settle and body.mode == Mode.SWING and intent.effort < HELD:
         total -= capped(_speed_about_anchor(body) * SETTLE_RATE, MOST_BRAKE) * (
             1.0 - intent.effort / HELD
@@ -122,8 +129,8 @@ def _speed_about_anchor(body: Body) -> Vec3:
     """Zero on a slack rope: only a rope that bears weight can take energy out."""
     for hand in range(HANDS):
         rope = body.ropes[hand]
-        if rope.held and norm(body.position - pivot_of(rope)) > rope.length - 0.1:
-            return body.velocity - rope.anchor_velocity
+        if rope.held and norm(body.position - pivot_of(rope)) > free_length(rope) - 0.1:
+            return body.velocity - pivot_velocity(rope)
     return ZERO
 
 
@@ -136,13 +143,16 @@ def wanted_clearance(tuning: Knobs, body: Body) -> float:
 def _reel(tuning: Knobs, body: Body, rope: Rope, seconds: float) -> None:
     strength = help_from(tuning, tuning.assist.reel)
     pivot = pivot_of(rope)
-    slack = rope.length - max(norm(body.position - pivot), SHORTEST_REELED)
+    slack = free_length(rope) - max(norm(body.position - pivot), SHORTEST_REELED)
     rope.length -= max(slack, 0.0) * strength
     clears = pivot.z - body.senses.street_height - wanted_clearance(tuning, body)
-    too_long = max(rope.length - max(clears, SHORTEST_REELED), 0.0)
+    wanted = max(min(clears, looping_length(tuning, body, rope)), SHORTEST_REELED)
     headroom = RUNAWAY * tuning.flow.top_speed + body.surge - norm(body.velocity)
-    fastest = clamp(2.0 * headroom, 0.0, REEL_SPEED)
-    rope.reel_speed = min(too_long * min(REEL_GAIN, 1.0 / seconds), fastest) * strength
+    gain, fastest = REEL_GAIN, clamp(2.0 * headroom, 0.0, REEL_SPEED)
+    if is_on_a_dive_rope(body):
+        gain, fastest = DIVE_FIRMNESS * REEL_GAIN, DIVE_FIRMNESS * REEL_SPEED
+    too_long = max(free_length(rope) - wanted, 0.0)
+    rope.reel_speed = min(too_long * min(gain, 1.0 / seconds), fastest) * strength
 
 
 @kernel
@@ -166,6 +176,7 @@ def tend(tuning: Knobs, body: Body, rope: Rope, seconds: float) -> None:
     if softness > 0.0:
         # Never under twice the weight once caught, or high gravity would unwind the rope.
         firm = max(CATCH_PULL, 2.0 * tuning.body.gravity)
+        firm *= DIVE_FIRMNESS**2 if is_on_a_dive_rope(body) else 1.0
         rope.strongest_pull = firm * min((rope.age + seconds) / CATCH_SECONDS, 1.0) / softness
 
 
@@ -175,7 +186,7 @@ def limit_jolt(tuning: Knobs, body: Body, others: Vec3) -> None:
     most = max(MOST_JOLT, 4.0 * tuning.body.gravity) / tuning.assist.strength
     for hand in range(HANDS):
         rope = body.ropes[hand]
-        if rope.held and rope.strongest_pull < math.inf:
+        if rope.held and rope.strongest_pull < math.inf and not is_on_a_dive_rope(body):
             outward = unit(body.position - pivot_of(rope))
             across = reject(others, outward)
             room = math.sqrt(max(most * most - dot(across, across), 0.0))

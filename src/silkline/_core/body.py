@@ -8,10 +8,12 @@ from silkline._core.geometry import Capsule
 from silkline._core.jit import kernel
 from silkline._core.knobs import Knobs
 from silkline._core.record import Record, Rows, rows_reader, scratch_maker
+from silkline._core.vector import ZERO
 from silkline.spatial.values import Quat, Vec3
 
 LEFT, RIGHT = 0, 1
 HANDS = 2
+MOST_BENDS = 12
 
 # Stands for "not since the start" in the timers below.
 LONG_AGO = 1e6
@@ -21,6 +23,8 @@ class Mode(IntEnum):
     GROUND = 0
     AIR = 1
     SWING = 2
+    WALL = 3
+    ZIP = 4
 
 
 class Command(Record):
@@ -28,15 +32,35 @@ class Command(Record):
     move_forward: float
     look: Vec3
     aim_at: Vec3
+    reel: float
     has_aim: bool
     swing: bool
     jump: bool
+    swing_left: bool
+    swing_right: bool
+    zip: bool
+    dive: bool
+
+
+class Bend(Record):
+    point: Vec3
+    # One with an edge that holds the rope here.
+    triangle: int
+    part: int
 
 
 class Rope(Record):
     held: bool
     # Fired with help, and not at a crosshair, so the assists may reel it, soften it and let it go.
     assisted: bool
+    # By the player, and not tied by the game.
+    is_fired: bool
+    is_button_down: bool
+    is_wound: bool
+    # Shorter than the way to the body on purpose, and so drawing it in.
+    is_drawing: bool
+    # Its free stretch touched nothing when its end was at `last_end`.
+    is_clear: bool
     part: int
     anchor: Vec3
     anchor_velocity: Vec3
@@ -49,6 +73,14 @@ class Rope(Record):
     age: float
     driven_for: float
     blocked_for: float
+    # How much longer the anchor moves, and the age at which a game last moved it.
+    anchor_seconds: float
+    anchor_moved_at: float
+    last_end: Vec3
+    # The length from the anchor to the last bend.
+    wrapped: float
+    bend_count: int
+    bends: Annotated[Rows[Bend], MOST_BENDS]
 
 
 class Forces(Record):
@@ -95,7 +127,51 @@ class Intent(Record):
     swing_pressed: bool
     swing_released: bool
     jump: bool
+    zip: bool
+    zip_pressed: bool
+    dive: bool
+    dive_pressed: bool
+    is_moving: bool
+    is_dead_ahead: bool
     since_jump_press: float
+
+
+class WallRun(Record):
+    normal: Vec3
+    # The last flat face's normal. Round an edge, `normal` turns away from it.
+    face: Vec3
+    carried_for: float
+    not_before: float
+
+
+class Zip(Record):
+    # Where the web is stuck, where the body is bound, and where it then perches.
+    point: Vec3
+    goal: Vec3
+    perch: Vec3
+    dash_velocity: Vec3
+    part: int
+    seconds_left: float
+    not_before: float
+    perched_at: float
+    is_asked: bool
+    is_dash: bool
+    ends_on_ledge: bool
+    is_perched: bool
+
+
+class Dive(Record):
+    is_on: bool
+    is_swinging: bool
+    is_over_the_top: bool
+    remembered: float
+    # For each kilogram, before the rope acted on this tick.
+    energy: float
+
+
+class Sling(Record):
+    draw: float
+    way: Vec3
 
 
 class Body(Record):
@@ -110,6 +186,10 @@ class Body(Record):
     intent: Intent
     footing: Footing
     senses: Senses
+    wall: WallRun
+    zip: Zip
+    dive: Dive
+    sling: Sling
     external_force: Vec3
     impulse: Vec3
     # The `frame` lean's last forward, and the `euler` lean's (pitch, yaw, roll).
@@ -123,9 +203,12 @@ class Body(Record):
     last_hand: int
     # Speed above the cap that well-timed jumps have earned, in m/s.
     surge: float
+    # 1 after a swing that was cut short, and fading. It holds back the push.
+    stumble: float
     # Just placed, and not yet sure whether it stands.
     is_new: bool
     was_touching: bool
+    touched_normal: Vec3
     # No surface is within this distance of the spine, in that revision of the world. It saves
     # queries and never changes a result.
     clearance: float
@@ -148,8 +231,24 @@ def is_roped(body: Body) -> bool:
 
 
 @kernel
+def tether_of(rope: Rope) -> Vec3:
+    """Where the free stretch of the web that is seen begins."""
+    return rope.bends[rope.bend_count - 1].point if rope.bend_count > 0 else rope.anchor
+
+
+@kernel
+def pivot_velocity(rope: Rope) -> Vec3:
+    return ZERO if rope.bend_count > 0 else rope.anchor_velocity
+
+
+@kernel
 def pivot_of(rope: Rope) -> Vec3:
-    return rope.anchor + rope.pivot_offset
+    return tether_of(rope) + rope.pivot_offset
+
+
+@kernel
+def free_length(rope: Rope) -> float:
+    return rope.length - rope.wrapped
 
 
 @kernel

@@ -44,7 +44,7 @@ def climb_degrees(body: Body) -> float:
 @kernel
 def is_spent(tuning: Knobs, body: Body, rope: Rope) -> bool:
     """Whether a chained swing has given all it has."""
-    if body.intent.effort < HELD:
+    if body.intent.effort < HELD or body.dive.is_swinging:
         return False
     from_pivot = body.position - pivot_of(rope)
     past = dot(from_pivot, body.intent.course)

@@ -44,7 +44,7 @@ def report_contact(body: Body, slid: Slid, speed_lost: float) -> None:
         note(body.log, Kind.HIT, Reason.NONE, NO_HAND, slid.point, speed_lost)
     if slid.ran_out:
         note(body.log, Kind.LIMIT, Reason.SLIDE, NO_HAND, slid.position, 0.0)
-    body.was_touching = slid.blocked
+    body.was_touching, body.touched_normal = slid.blocked, slid.normal
 
 
 @kernel

@@ -2,6 +2,7 @@
 
 from silkline._core import anchors
 from silkline._core.body import bodies_in, commands_in, new_bodies
+from silkline._core.events import NO_HAND
 from silkline._core.geometry import Buffers, Capsule, geometry_in
 from silkline._core.jit import entry
 from silkline._core.packed_knobs import knobs_in
@@ -44,7 +45,7 @@ def preview_anchor(
     trial.velocity += trial.impulse / tuning.body.mass
     sense(world, tuning, trial)
     leap_if_asked(tuning, trial)
-    best = anchors.choose(world, tuning, trial, command, anchors.candidates_in(candidates))
+    best = anchors.choose(world, tuning, trial, command, anchors.candidates_in(candidates), NO_HAND)
     return best, anchors.MOST_CANDIDATES if anchors.is_searching(tuning, command) else 1
 
 

@@ -19,6 +19,17 @@ class Kind(IntEnum):
     LAND = 4
     HIT = 5
     LIMIT = 6
+    WRAP = 7
+    UNWRAP = 8
+    REEL = 9
+    SLINGSHOT = 10
+    ZIP = 11
+    ZIP_END = 12
+    PERCH = 13
+    WALL_RUN = 14
+    VAULT = 15
+    DIVE = 16
+    LOOP = 17
 
 
 class Reason(IntEnum):
@@ -34,18 +45,25 @@ class Reason(IntEnum):
     OUTSCORED = 8
     ARC_HITS = 9
     BLOCKED = 10
-    # Why a rope was let go, or where a jump was from.
-    LET_GO = 11
-    CHAIN = 12
-    JUMP = 13
-    PART_REMOVED = 14
-    TELEPORT = 15
-    GROUND = 16
-    LEAP = 17
-    ROPE = 18
+    WRONG_SIDE = 11
+    # Why a rope or a zip ended, or where a jump was from.
+    LET_GO = 12
+    CHAIN = 13
+    JUMP = 14
+    PART_REMOVED = 15
+    TELEPORT = 16
+    GROUND = 17
+    LEAP = 18
+    ROPE = 19
+    WALL = 20
+    ZIP = 21
+    LAUNCH = 22
+    ARRIVED = 23
+    TOO_SHORT = 24
+    TOO_MANY_BENDS = 25
     # Which loop reached its bound.
-    SLIDE = 19
-    EVENTS = 20
+    SLIDE = 26
+    EVENTS = 27
 
 
 class Event(Record):

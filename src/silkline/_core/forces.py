@@ -1,9 +1,20 @@
 """The forces on a body, from its present state alone."""
 
 from silkline._core import assists
-from silkline._core.body import HANDS, Body, Command, Forces, Mode, Rope, is_roped, pivot_of
+from silkline._core.body import (
+    HANDS,
+    Body,
+    Command,
+    Forces,
+    Mode,
+    Rope,
+    is_roped,
+    pivot_of,
+    pivot_velocity,
+)
 from silkline._core.jit import kernel
 from silkline._core.knobs import Knobs
+from silkline._core.moves.dive import dive_acceleration, is_on_a_dive_rope
 from silkline._core.quaternion import rotate
 from silkline._core.rope import damper_tension, is_taut
 from silkline._core.vector import (
@@ -52,7 +63,7 @@ def _add_swing_forces(tuning: Knobs, body: Body, command: Command) -> None:
         taut = taut or is_taut(rope, body.position, NEARLY_TAUT)
         if tuning.rope.is_damper:
             from_pivot = body.position - pivot_of(rope)
-            velocity = body.velocity - rope.anchor_velocity
+            velocity = body.velocity - pivot_velocity(rope)
             tension = damper_tension(velocity, from_pivot, tuning.rope.damping)
             rope.tension = -dot(tension, unit(from_pivot))
             forces.tension += tension
@@ -93,11 +104,13 @@ def add_up(tuning: Knobs, body: Body, command: Command, seconds: float) -> Vec3:
     if is_roped(body):
         _add_swing_forces(tuning, body, command)
     elif body.mode == Mode.AIR:
-        forces.control = _air_control(tuning, body, command, seconds) * mass
-    if body.mode != Mode.GROUND:
+        control = _air_control(tuning, body, command, seconds) + dive_acceleration(tuning, body)
+        forces.control = control * mass
+    if body.mode == Mode.AIR or body.mode == Mode.SWING:
         # Capped, so that no blast is strong enough for drag to reverse it.
         slowing = min(tuning.body.drag * norm(body.velocity), 0.5 / seconds)
-        forces.drag = body.velocity * (-slowing * mass)
+        is_sleek = body.dive.is_on or is_on_a_dive_rope(body)
+        forces.drag = ZERO if is_sleek else body.velocity * (-slowing * mass)
         forces.assist = assists.guidance(tuning, body) * mass
     swing = forces.tension + forces.push + forces.boost + forces.steering
     other = forces.external + forces.drag + forces.assist + forces.control

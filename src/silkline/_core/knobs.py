@@ -93,6 +93,12 @@ class RopeKnobs(Group):
     damping: float = knob(100.0, unit="kg/(m s)", low=0, high=10_000,
         doc="For the `damper` law. Too low and the rope stretches; too high and long ropes are "
             "refused as unstable.")
+    stiffness: float = knob(0.0, unit="N/m", low=0, high=1e9,
+        doc="Makes a `taut` rope elastic. 500 is a bungee, and 50,000 nearly rigid. 0 is rigid.")
+    reel_speed: float = knob(6.0, unit="m/s", low=0, high=40,
+        doc="For the player's own reel. Too high and it feels like a winch. 0 turns it off.")
+    wrap: bool = option(True, "Bend round edges. Chained webs do so only with less than full help.")
+    two_hands: bool = option(True, "Let each hand fire a rope of its own.")
 
     @property
     def is_damper(self) -> bool:
@@ -179,6 +185,54 @@ class FlowKnobs(Group):
         doc="How much an anchor pulls to its side. 0 runs on rails; 1 brushes the walls.")
 
 
+class SlingshotKnobs(Group):
+    """Pulling back against two ropes, and letting go."""
+
+    enabled: bool = option(True, "Off, two ropes only hold.")
+    speed: float = knob(40.0, unit="m/s", low=0, high=150,
+        doc="At full draw. Too high and the first wall comes before the first web.")
+    draw_time: float = knob(1.0, unit="s", low=0.05, high=10,
+        doc="To full draw. Too short and it replaces swinging; too long and it is a chore.")
+
+
+class ZipKnobs(Group):
+    """A quick pull, forward or to a point."""
+
+    enabled: bool = option(True, "Off, the zip button does nothing.")
+    speed: float = knob(40.0, unit="m/s", low=5, high=100,
+        doc="Toward a point. Too low and it is a lift; too high and the eye cannot follow.")
+    range: float = knob(140.0, unit="m", low=1, high=1000,
+        doc="How far off a point may be. Too long and nobody swings.")
+    dash: float = knob(9.0, unit="m/s", low=0, high=40,
+        doc="What a forward zip adds, up to `flow.top_speed`.")
+    perch: bool = option(True, "A zip to just under a ledge ends on top of it.")
+    launch_speed: float = knob(22.0, unit="m/s", low=0, high=100,
+        doc="Of a jump from a perch. One made on arrival is faster still.")
+
+
+class WallKnobs(Group):
+    """Running on walls."""
+
+    enabled: bool = option(True, "Off, a wall only stops the body.")
+    speed: float = knob(15.0, unit="m/s", low=1, high=60,
+        doc="The pace that a run settles to. Too low and towers take an age.")
+    jump_speed: float = knob(11.0, unit="m/s", low=0, high=60,
+        doc="Away from the wall. Too low and the next web pulls straight back into it.")
+    corners: bool = option(True, "Run round a corner when the stick points into the wall.")
+    vault: bool = option(True, "Spring over the top. Off, the run just ends there.")
+
+
+class DiveKnobs(Group):
+    """Falling head first, for speed."""
+
+    enabled: bool = option(True, "Off, the dive button does nothing.")
+    acceleration: float = knob(20.0, unit="m/s^2", low=0, high=100,
+        doc="On top of gravity. Too low and a dive needs a tower; too high and it is a slam.")
+    speed: float = knob(55.0, unit="m/s", low=5, high=200,
+        doc="The fastest fall of a dive. Too low and no swing has enough for a loop.")
+    loop: bool = option(True, "Reel the next web in far enough to go over the top.")
+
+
 class Knobs(Group):
     tick_rate: float = knob(120.0, unit="Hz", low=10, high=2000,
         doc="Steps a second. Too low and input lags; the cost grows in step with it.")
@@ -190,6 +244,10 @@ class Knobs(Group):
     lean: LeanKnobs = LeanKnobs()
     assist: AssistKnobs = AssistKnobs()
     flow: FlowKnobs = FlowKnobs()
+    slingshot: SlingshotKnobs = SlingshotKnobs()
+    zip: ZipKnobs = ZipKnobs()
+    wall: WallKnobs = WallKnobs()
+    dive: DiveKnobs = DiveKnobs()
 
     @property
     def tick(self) -> float:

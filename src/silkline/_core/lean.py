@@ -2,7 +2,7 @@
 
 import math
 
-from silkline._core.body import HANDS, Body, Mode
+from silkline._core.body import HANDS, Body, Mode, tether_of
 from silkline._core.jit import kernel
 from silkline._core.knobs import Knobs
 from silkline._core.quaternion import from_frame, rotate, turn_toward
@@ -11,16 +11,20 @@ from silkline.spatial.values import Quat, Vec3
 
 # Slower than this, in m/s, the velocity gives no heading.
 HEADING_SPEED = 0.5
+# On a wall the body leans out by this tangent, which puts its feet on the wall.
+WALL_LEAN = 0.5
 
 
 @kernel
 def hanging_up(body: Body) -> Vec3:
-    """Along the webs that are seen, or straight up."""
+    """Along the webs that are seen, out from a wall, or straight up."""
     total = ZERO
     if body.mode == Mode.SWING:
         for hand in range(HANDS):
             if body.ropes[hand].held:
-                total += unit(body.ropes[hand].anchor - body.position)
+                total += unit(tether_of(body.ropes[hand]) - body.position)
+    elif body.mode == Mode.WALL:
+        total = UP + body.wall.normal * WALL_LEAN
     return unit(total) if norm(total) > 0.1 else UP
 
 
@@ -33,13 +37,14 @@ def _forward(body: Body, up: Vec3) -> Vec3:
         kept = cross(up, EAST if abs(up.x) < 0.9 else UP)
     travel = reject(body.velocity, up)
     is_backswing = (
-        body.mode != Mode.GROUND and max(dot(travel, kept), dot(travel, body.intent.heading)) < 0.0
+        body.mode in (Mode.AIR, Mode.SWING)
+        and max(dot(travel, kept), dot(travel, body.intent.heading)) < 0.0
     )
     return unit(kept if norm(travel) < HEADING_SPEED or is_backswing else travel)
 
 
 @kernel
-def lean_by_frame(tuning: Knobs, body: Body) -> None:
+def _lean_by_frame(tuning: Knobs, body: Body) -> None:
     up = hanging_up(body)
     body.facing = _forward(body, up)
     body.rotation = turn_toward(
@@ -101,12 +106,20 @@ def euler_target(body: Body) -> Vec3:
 
 
 @kernel
-def lean_by_euler(tuning: Knobs, body: Body, target: Vec3) -> None:
+def _lean_by_euler(tuning: Knobs, body: Body, target: Vec3) -> None:
     now, share = body.euler, min(tuning.lean.rate * tuning.tick, 1.0)
     body.euler = Vec3(
         _ease(now.x, target.x, share), _ease(now.y, target.y, share), _ease(now.z, target.z, share)
     )
     body.rotation = _rotation_of(body.euler)
+
+
+@kernel
+def lean(tuning: Knobs, body: Body, euler_goal: Vec3) -> None:
+    if tuning.lean.is_euler:
+        _lean_by_euler(tuning, body, euler_goal)
+    else:
+        _lean_by_frame(tuning, body)
 
 
 def carry_rotation_over(body: Body) -> None:

@@ -32,7 +32,7 @@ class _Pending(Record):
     measure: float
 
 
-_new_stack = scratch_maker(_Pending, STACK_SIZE)
+new_stack = scratch_maker(_Pending, STACK_SIZE)
 
 
 @kernel
@@ -51,7 +51,12 @@ def _reciprocal(value: float) -> float:
 
 
 @kernel
-def _entry_fraction(node: Node, low: Vec3, high: Vec3, slowness: Vec3) -> float:
+def slowness_of(move: Vec3) -> Vec3:
+    return Vec3(_reciprocal(move.x), _reciprocal(move.y), _reciprocal(move.z))
+
+
+@kernel
+def entry_fraction(node: Node, low: Vec3, high: Vec3, slowness: Vec3) -> float:
     """When a moving box, now from `low` to `high`, first overlaps the node's."""
     one, other = _times(node.low - high, slowness), _times(node.high - low, slowness)
     enter, leave = lowest(one, other), highest(one, other)
@@ -64,16 +69,16 @@ def cast(world: Geometry, shape: Capsule, start: Vec3, move: Vec3) -> Contact:
     """The first surface that `shape` meets on its way from `start`."""
     extent = Vec3(shape.radius, shape.radius, shape.radius + shape.half_spine)
     low, high = start - extent, start + extent
-    slowness = Vec3(_reciprocal(move.x), _reciprocal(move.y), _reciprocal(move.z))
+    slowness = slowness_of(move)
     best, best_index = 1.0, NO_TRIANGLE
-    stack, depth = _new_stack(), 0
+    stack, depth = new_stack(), 0
     index, entry = 0, 0.0
     while True:
         node = world.nodes[index]
         if entry <= best and node.right > 0:
             index, later = node.left, node.right
-            entry = _entry_fraction(world.nodes[index], low, high, slowness)
-            later_entry = _entry_fraction(world.nodes[later], low, high, slowness)
+            entry = entry_fraction(world.nodes[index], low, high, slowness)
+            later_entry = entry_fraction(world.nodes[later], low, high, slowness)
             if later_entry < entry:
                 index, later, entry, later_entry = later, index, later_entry, entry
             if later_entry <= best:
@@ -115,7 +120,7 @@ def nearest(world: Geometry, centre: Vec3, half_spine: float, within: float) -> 
     extent = Vec3(0.0, 0.0, half_spine)
     low, high = centre - extent, centre + extent
     best = _nothing(within)
-    stack, depth = _new_stack(), 1
+    stack, depth = new_stack(), 1
     stack[0].node, stack[0].measure = 0, 0.0
     while depth > 0:
         depth -= 1

@@ -9,6 +9,7 @@ from silkline._core.geometry import NO_PART, Capsule, Geometry
 from silkline._core.grip import tie, untie_all
 from silkline._core.jit import kernel
 from silkline._core.knobs import Knobs
+from silkline._core.moves import dive
 from silkline._core.moves.fly import plan_move
 from silkline._core.queries import cast
 from silkline._core.record import copy_record
@@ -45,6 +46,8 @@ def rehearse(
     copy_record(body, real)
     body.mode, body.senses.wall_push, body.intent.effort = Mode.AIR, ZERO, 1.0
     untie_all(body, Reason.NONE)
+    body.dive.is_on, body.dive.is_swinging = False, dive.is_fast_from_a_dive(tuning, real)
+    body.was_touching = False
     tie(body, RIGHT, anchor, pivot, NO_PART, True)
     rope, shape = body.ropes[RIGHT], Capsule(GIRTH * tuning.body.radius, 0.0)
     impact = blocked = flown = rise = 0.0
@@ -64,6 +67,7 @@ def rehearse(
         body.position += move
         if rope.held:
             hold(tuning, body, ZERO, STEP_SECONDS)
+            dive.keep_speed(tuning, body)
             lowest = min(lowest, body.position.z)
             rise = body.position.z - lowest
             if step % 2 == 1:

@@ -2,13 +2,23 @@
 
 The `taut` law is RATTLE: one impulse before the move, sized so that the move ends within the
 rope's length, and one after, which removes outward speed. Ropes change only velocity, so they
-cannot drag a body through a wall. Both hands' ropes are solved together.
+cannot drag a body through a wall. Both hands' ropes are solved together. An elastic rope takes
+the same two impulses, each solved for the stretch at its end, which is stable at any stiffness.
 """
 
 import math
 from typing import NamedTuple
 
-from silkline._core.body import HANDS, LEFT, RIGHT, Body, Rope, pivot_of
+from silkline._core.body import (
+    HANDS,
+    LEFT,
+    RIGHT,
+    Body,
+    Rope,
+    free_length,
+    pivot_of,
+    pivot_velocity,
+)
 from silkline._core.jit import kernel
 from silkline._core.knobs import Knobs
 from silkline._core.vector import ZERO, capped, clamp, dot, norm, reject, unit
@@ -19,6 +29,8 @@ SHORTEST = 0.5
 TAUT = 1e-6
 # How fast a body is drawn in by a rope that is too short to reach it, in m/s.
 TAKE_UP_SPEED = 6.0
+# Walls and new bends leave small excesses. A body too slow to pay for the lift keeps this much.
+UNPAID_EXCESS = 0.0005
 MOST_REFINEMENTS = 6
 # The `damper` law scales velocity into this range, in m/s.
 DAMPER_SLOWEST, DAMPER_FASTEST = 1.0, 30.0
@@ -32,6 +44,8 @@ class Line(NamedTuple):
     outward: Vec3
     # The way that the body gives under a pull: outward, less what a floor forbids.
     give: Vec3
+    # For an elastic rope, the stretch that it takes to move the body a metre in half a step.
+    softness: float
 
 
 @kernel
@@ -50,16 +64,25 @@ def longest_rope(tuning: Knobs) -> float:
 
 @kernel
 def is_taut(rope: Rope, position: Vec3, margin: float) -> bool:
-    return rope.held and norm(position - pivot_of(rope)) >= rope.length - margin
+    return rope.held and norm(position - pivot_of(rope)) >= free_length(rope) - margin
 
 
 @kernel
-def _line(rope: Rope, held: bool, position: Vec3, floor_normal: Vec3) -> Line:
+def _is_elastic(tuning: Knobs, rope: Rope) -> bool:
+    return tuning.rope.stiffness > 0.0 and not rope.is_drawing
+
+
+@kernel
+def _line(
+    tuning: Knobs, body: Body, rope: Rope, held: bool, floor_normal: Vec3, seconds: float
+) -> Line:
     if not held:
-        return Line(False, ZERO, ZERO, ZERO)
-    from_pivot = position - pivot_of(rope)
+        return Line(False, ZERO, ZERO, ZERO, 0.0)
+    from_pivot, softness = body.position - pivot_of(rope), 0.0
+    if _is_elastic(tuning, rope):
+        softness = 2.0 * tuning.body.mass / (max(tuning.rope.stiffness, 1e-6) * seconds * seconds)
     outward = unit(from_pivot)
-    return Line(True, from_pivot, outward, reject(outward, floor_normal))
+    return Line(True, from_pivot, outward, reject(outward, floor_normal), softness)
 
 
 @kernel
@@ -73,8 +96,8 @@ def _least_pulls(
 ) -> tuple[float, float]:
     """The least two pulls, neither a push, that leave no error along either axis."""
     # A rope nearly square to its own effect would ask for an endless pull.
-    left_on_left = max(dot(left_axis, left.give), 0.05)
-    right_on_right = max(dot(right_axis, right.give), 0.05)
+    left_on_left = max(dot(left_axis, left.give), 0.05) + left.softness
+    right_on_right = max(dot(right_axis, right.give), 0.05) + right.softness
     right_on_left, left_on_right = dot(left_axis, right.give), dot(right_axis, left.give)
     left_alone = max(left_error, 0.0) / left_on_left
     right_alone = max(right_error, 0.0) / right_on_right
@@ -92,14 +115,22 @@ def _least_pulls(
 
 
 @kernel
+def _shortening(rope: Rope) -> float:
+    """How fast the free stretch shrinks: by the reel, and by an anchor pulling over a bend."""
+    if rope.bend_count == 0:
+        return rope.reel_speed
+    return rope.reel_speed + dot(rope.anchor_velocity, unit(rope.anchor - rope.bends[0].point))
+
+
+@kernel
 def _overshoot(rope: Rope, line: Line, move: Vec3, seconds: float) -> tuple[float, Vec3]:
     """How far past its length a move would leave the rope, and its direction there."""
     if not line.held:
         return -1.0, ZERO
     # A rope that is already too long only stops growing: the solver would turn excess to speed.
-    allowed = max(rope.length, norm(line.from_pivot)) - rope.reel_speed * seconds
-    end = line.from_pivot + move - rope.anchor_velocity * seconds
-    return norm(end) - allowed, unit(end)
+    allowed = max(free_length(rope), 0.0 if line.softness > 0.0 else norm(line.from_pivot))
+    end = line.from_pivot + move - pivot_velocity(rope) * seconds
+    return norm(end) - allowed + _shortening(rope) * seconds, unit(end)
 
 
 @kernel
@@ -120,8 +151,8 @@ def _apply(
 def restrain(tuning: Knobs, body: Body, velocity: Vec3, floor_normal: Vec3, seconds: float) -> Vec3:
     """`velocity`, changed so that moving by it ends within every rope's length."""
     left_rope, right_rope = body.ropes[LEFT], body.ropes[RIGHT]
-    left = _line(left_rope, left_rope.held, body.position, floor_normal)
-    right = _line(right_rope, right_rope.held, body.position, floor_normal)
+    left = _line(tuning, body, left_rope, left_rope.held, floor_normal, seconds)
+    right = _line(tuning, body, right_rope, right_rope.held, floor_normal, seconds)
     free_move = velocity * seconds
     left_pull = right_pull = 0.0
     for _ in range(MOST_REFINEMENTS):
@@ -147,10 +178,13 @@ def restrain(tuning: Knobs, body: Body, velocity: Vec3, floor_normal: Vec3, seco
 
 
 @kernel
-def _outward_speed(rope: Rope, line: Line, velocity: Vec3) -> float:
+def _outward_speed(rope: Rope, line: Line, velocity: Vec3, seconds: float) -> float:
     if not line.held:
         return -1.0
-    return dot(velocity - rope.anchor_velocity, line.outward) + rope.reel_speed
+    stretch = norm(line.from_pivot) - free_length(rope) if line.softness > 0.0 else 0.0
+    return (
+        dot(velocity - pivot_velocity(rope), line.outward) + _shortening(rope) + stretch / seconds
+    )
 
 
 @kernel
@@ -159,19 +193,22 @@ def hold(tuning: Knobs, body: Body, floor_normal: Vec3, seconds: float) -> None:
     for hand in range(HANDS):
         rope = body.ropes[hand]
         if rope.held:
+            rope.wrapped += (_shortening(rope) - rope.reel_speed) * seconds
             rope.anchor += rope.anchor_velocity * seconds
             rope.length -= rope.reel_speed * seconds
-            if rope.strongest_pull < math.inf:
-                rope.length = max(rope.length, norm(body.position - pivot_of(rope)))
+            if rope.strongest_pull < math.inf and not _is_elastic(tuning, rope):
+                rope.length = max(rope.length, rope.wrapped + norm(body.position - pivot_of(rope)))
     if tuning.rope.is_damper:
         return
     position, velocity = body.position, body.velocity
     left_rope, right_rope = body.ropes[LEFT], body.ropes[RIGHT]
-    left = _line(left_rope, is_taut(left_rope, position, TAUT), position, floor_normal)
-    right = _line(right_rope, is_taut(right_rope, position, TAUT), position, floor_normal)
+    left = _line(tuning, body, left_rope, is_taut(left_rope, position, TAUT), floor_normal, seconds)
+    right = _line(
+        tuning, body, right_rope, is_taut(right_rope, position, TAUT), floor_normal, seconds
+    )
     left_pull, right_pull = _least_pulls(
-        _outward_speed(left_rope, left, velocity),
-        _outward_speed(right_rope, right, velocity),
+        _outward_speed(left_rope, left, velocity, seconds),
+        _outward_speed(right_rope, right, velocity, seconds),
         left.outward,
         right.outward,
         left,
@@ -182,12 +219,24 @@ def hold(tuning: Knobs, body: Body, floor_normal: Vec3, seconds: float) -> None:
 
 
 @kernel
-def excess(body: Body, seconds: float) -> Vec3:
+def excess(tuning: Knobs, body: Body) -> Vec3:
     """This tick's share of the move that would bring the body back within its ropes."""
     move = ZERO
+    can_pay = dot(body.velocity, body.velocity) > 2.0 * tuning.body.gravity * UNPAID_EXCESS
     for hand in range(HANDS):
         rope = body.ropes[hand]
-        to_pivot = pivot_of(rope) - body.position
-        if rope.held and norm(to_pivot) > rope.length + TAUT:
-            move += unit(to_pivot) * (norm(to_pivot) - rope.length)
-    return capped(move, TAKE_UP_SPEED * seconds)
+        if rope.held and not tuning.rope.is_damper and not _is_elastic(tuning, rope):
+            to_pivot = pivot_of(rope) - body.position
+            over = norm(to_pivot) - free_length(rope)
+            rope.is_drawing = rope.is_drawing and over > TAUT
+            over -= 0.0 if can_pay or rope.is_drawing else UNPAID_EXCESS
+            move += unit(to_pivot) * over if over > TAUT else ZERO
+    return capped(move, TAKE_UP_SPEED * tuning.tick)
+
+
+@kernel
+def pay_for_lift(tuning: Knobs, body: Body, lift: float) -> None:
+    """Take out of the speed the height that taking up an accidental excess gave."""
+    if lift > 0.0 and not (body.ropes[LEFT].is_drawing or body.ropes[RIGHT].is_drawing):
+        squared = dot(body.velocity, body.velocity) - 2.0 * tuning.body.gravity * lift
+        body.velocity = unit(body.velocity) * math.sqrt(max(squared, 0.0))

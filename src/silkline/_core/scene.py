@@ -69,6 +69,10 @@ class Scene:
         """How many part numbers have been given out."""
         return self._parts.take(0)
 
+    @property
+    def triangle_room(self) -> int:
+        return len(self._triangles.table)
+
     def _store(self, triangle_memory: Memory) -> _Holding:
         triangles = table(Triangle, triangle_memory)
         node_memory = zeros(Node, 2 * len(triangles))

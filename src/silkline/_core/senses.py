@@ -3,7 +3,7 @@
 import math
 
 from silkline._core.assists import HELD, is_chaining
-from silkline._core.body import HANDS, Body, Mode
+from silkline._core.body import HANDS, Body, Mode, tether_of
 from silkline._core.geometry import Geometry
 from silkline._core.jit import kernel
 from silkline._core.knobs import Knobs
@@ -38,6 +38,7 @@ DODGE = 1.1
 # Otherwise the far side of every cross street would be braked for.
 FACING = 0.6
 IN_THE_WAY = 1.9
+SQUARELY = 0.92
 
 # A web is in sight if nothing is further than this, in metres, in front of its anchor.
 ANCHOR_MARGIN = 0.3
@@ -61,18 +62,32 @@ def is_in_sight(world: Geometry, position: Vec3, anchor: Vec3) -> bool:
 
 
 @kernel
-def _wall_push(world: Geometry, body: Body) -> Vec3:
+def _wanted_wall(world: Geometry, tuning: Knobs, body: Body, reach: float) -> Vec3:
+    """The normal of a wall that the look, the stick and the motion all point squarely into."""
+    heading = body.intent.heading
+    is_straight = (
+        dot(unit(flatten(body.velocity)), heading) > SQUARELY or norm(flatten(body.velocity)) < 5.0
+    )
+    if not (tuning.wall.enabled and body.intent.is_dead_ahead and is_straight):
+        return ZERO
+    hit = cast(world, RAY, body.position, heading * (reach + SHORTEST_WHISKER))
+    return hit.normal if dot(hit.normal, heading) < -SQUARELY else ZERO
+
+
+@kernel
+def _wall_push(world: Geometry, tuning: Knobs, body: Body) -> Vec3:
     """The strongest push from a wall on each side, added together."""
     level = flatten(body.velocity)
     heading = unit(level) if norm(level) > 1.0 else body.intent.course
     side = right_of(heading)
     from_left = from_right = ZERO
+    wanted = _wanted_wall(world, tuning, body, WALL_CUSHION + WHISKER_SECONDS * norm(level))
     for degrees, share in WHISKERS:
         angle = math.radians(degrees)
         reach = max(share * (WALL_CUSHION + WHISKER_SECONDS * norm(level)), SHORTEST_WHISKER)
         whisker = (heading * math.cos(angle) + side * math.sin(angle)) * reach
         hit = cast(world, RAY, body.position, whisker)
-        if not hit.found or abs(hit.normal.z) > 0.7:
+        if not hit.found or abs(hit.normal.z) > 0.7 or dot(hit.normal, wanted) > SQUARELY:
             continue
         away = unit(flatten(hit.normal))
         gap, closing = dot(body.position - hit.point, away), max(-dot(level, away), 0.0)
@@ -102,9 +117,9 @@ def look_around(world: Geometry, tuning: Knobs, body: Body) -> None:
     senses.next_look = LOOK_INTERVAL
     senses.street_height = street_height(world, tuning, body)
     avoids = tuning.assist.wall_avoidance and body.mode != Mode.GROUND and body.intent.effort > HELD
-    senses.wall_push = _wall_push(world, body) if avoids else ZERO
+    senses.wall_push = _wall_push(world, tuning, body) if avoids else ZERO
     for hand in range(HANDS):
         rope = body.ropes[hand]
         if rope.held and rope.assisted:
-            in_sight = is_in_sight(world, body.position, rope.anchor)
+            in_sight = is_in_sight(world, body.position, tether_of(rope))
             rope.blocked_for = 0.0 if in_sight else rope.blocked_for + LOOK_INTERVAL

@@ -25,6 +25,8 @@ class Slid(NamedTuple):
     blocked: bool
     # The first point touched.
     point: Vec3
+    # Of the last thing that blocked it.
+    normal: Vec3
     ran_out: bool
 
 
@@ -75,7 +77,7 @@ def slide(
         if norm(rest) < TOUCHING:
             ran_out = False
             break
-    return Slid(position, clip(velocity, walls), touched, blocked, point, ran_out)
+    return Slid(position, clip(velocity, walls), touched, blocked, point, walls[0], ran_out)
 
 
 @kernel

@@ -3,15 +3,18 @@
 import math
 
 from silkline._core import forces, lean, rope
+from silkline._core.assists import HELD
 from silkline._core.body import Body, Command, Mode, capsule_of, is_roped, leave_ground
 from silkline._core.contact import keep_clear, place, try_to_stand
 from silkline._core.events import forget_told
 from silkline._core.geometry import SKIN, Geometry
 from silkline._core.jit import kernel
 from silkline._core.knobs import Knobs
+from silkline._core.moves import dive, wall, wrap, zip
 from silkline._core.moves.fly import fly
 from silkline._core.moves.jump import jump_if_asked
 from silkline._core.moves.run import lift_if_pulled, run
+from silkline._core.moves.slingshot import work_slingshot
 from silkline._core.senses import look_around
 from silkline._core.slide import shift
 from silkline._core.vector import ZERO, flatten, norm, right_of, saturate, unit
@@ -26,21 +29,23 @@ LEVEL_LOOK, STEEP_LOOK = 0.17, 0.64
 
 @kernel
 def read_command(body: Body, command: Command) -> None:
-    intent = body.intent
+    intent, right, forward = body.intent, command.move_right, command.move_forward
     if norm(flatten(command.look)) > 1e-9:
         intent.heading = unit(flatten(command.look))
-    turn = right_of(intent.heading) * (STICK_TURN * command.move_right)
-    intent.course = unit(intent.heading + turn)
-    intent.effort = min(norm(Vec3(command.move_right, max(command.move_forward, 0.0), 0.0)), 1.0)
-    pitch = command.look.z
-    intent.climb = math.copysign(
-        saturate((abs(pitch) - LEVEL_LOOK) / (STEEP_LOOK - LEVEL_LOOK)), pitch
-    )
+    intent.course = unit(intent.heading + right_of(intent.heading) * (STICK_TURN * right))
+    intent.effort = min(norm(Vec3(right, max(forward, 0.0), 0.0)), 1.0)
+    intent.is_moving = max(intent.effort, -forward) > HELD
+    steepness = saturate((abs(command.look.z) - LEVEL_LOOK) / (STEEP_LOOK - LEVEL_LOOK))
+    intent.climb = math.copysign(steepness, command.look.z)
+    intent.is_dead_ahead = forward > 0.7 and abs(right) < 0.3
     intent.swing_pressed = command.swing and not intent.swing
     intent.swing_released = intent.swing and not command.swing
+    intent.zip_pressed = command.zip and not intent.zip
+    intent.dive_pressed = command.dive and not intent.dive
     if command.jump and not intent.jump:
         intent.since_jump_press = 0.0
     intent.swing, intent.jump = command.swing, command.jump
+    intent.zip, intent.dive = command.zip, command.dive
 
 
 @kernel
@@ -54,17 +59,56 @@ def sense(world: Geometry, tuning: Knobs, body: Body) -> None:
 
 
 @kernel
+def act(world: Geometry, tuning: Knobs, body: Body, command: Command) -> None:
+    """Whatever the buttons start or stop."""
+    if body.zip.is_perched:
+        zip.perch_or_launch(tuning, body)
+    elif body.mode == Mode.WALL:
+        wall.leave_if_asked(tuning, body, command)
+    jump_if_asked(tuning, body)
+    if body.intent.zip_pressed or body.zip.is_asked:
+        zip.zip_if_asked(world, tuning, body, command)
+    work_the_web(world, tuning, body, command)
+    work_slingshot(tuning, body, command)
+    dive.dive_if_asked(tuning, body, command)
+    if is_roped(body):
+        wrap.check_ropes(world, tuning, body)
+
+
+@kernel
+def _move(world: Geometry, tuning: Knobs, body: Body, command: Command, kick: Vec3) -> None:
+    body.since_footing += tuning.tick
+    if body.mode == Mode.GROUND:
+        lift_if_pulled(tuning, body, kick)
+    if body.mode == Mode.GROUND:
+        run(world, tuning, body, command, kick)
+    elif body.mode == Mode.WALL:
+        wall.run_on_wall(world, tuning, body, command, kick)
+    else:
+        arrival = body.velocity
+        if body.mode == Mode.ZIP:
+            zip.fly_zip(world, tuning, body, kick)
+        else:
+            fly(world, tuning, body, kick)
+        if body.was_touching and (body.mode == Mode.AIR or body.mode == Mode.SWING):
+            wall.run_if_met(tuning, body, command, arrival)
+
+
+@kernel
 def _hold_ropes(world: Geometry, tuning: Knobs, body: Body) -> None:
     on_foot = body.mode == Mode.GROUND
     rope.hold(tuning, body, body.footing.normal if on_foot else ZERO, tuning.tick)
-    move = ZERO if tuning.rope.is_damper else rope.excess(body, tuning.tick)
-    if norm(move) == 0.0:
-        return
-    if on_foot and move.z > norm(flatten(move)):
-        leave_ground(body)
-    elif on_foot:
-        move = flatten(move)
-    place(body, shift(world, capsule_of(tuning), body.position, move))
+    dive.keep_speed(tuning, body)
+    move = rope.excess(tuning, body)
+    if norm(move) > 0.0:
+        if on_foot and move.z > norm(flatten(move)):
+            leave_ground(body)
+        elif on_foot:
+            move = flatten(move)
+        start = body.position
+        place(body, shift(world, capsule_of(tuning), start, move))
+        rope.pay_for_lift(tuning, body, body.position.z - start.z)
+    wrap.wrap_ropes(world, tuning, body)
 
 
 @kernel
@@ -81,25 +125,16 @@ def step(world: Geometry, tuning: Knobs, body: Body, command: Command) -> None:
     read_command(body, command)
     body.velocity += body.impulse / tuning.body.mass
     sense(world, tuning, body)
-    jump_if_asked(tuning, body)
-    work_the_web(world, tuning, body, command)
+    act(world, tuning, body, command)
     euler_target = lean.euler_target(body) if tuning.lean.is_euler else ZERO
 
     kick = forces.add_up(tuning, body, command, tuning.tick)
     body.forces.external += body.impulse * tuning.tick_rate
     body.impulse = ZERO
-    body.since_footing += tuning.tick
-    if body.mode == Mode.GROUND:
-        lift_if_pulled(tuning, body, kick)
-    if body.mode == Mode.GROUND:
-        run(world, tuning, body, command, kick)
-    else:
-        fly(world, tuning, body, kick)
+    _move(world, tuning, body, command, kick)
     if is_roped(body):
         _hold_ropes(world, tuning, body)
+    dive.follow_loop(tuning, body)
 
-    if tuning.lean.is_euler:
-        lean.lean_by_euler(tuning, body, euler_target)
-    else:
-        lean.lean_by_frame(tuning, body)
+    lean.lean(tuning, body, euler_target)
     _pass_time(tuning, body)

@@ -1,16 +1,19 @@
-"""What the swing button does: fire, hold, chain and let go."""
+"""What the web buttons do: fire, hold, chain and let go."""
 
 from silkline._core import anchors, assists, chain
 from silkline._core.assists import HELD, help_from
 from silkline._core.body import HANDS, Body, Command, Mode, Rope, is_roped, pivot_of
 from silkline._core.events import NO_HAND, Kind, Reason, note
 from silkline._core.geometry import Geometry
-from silkline._core.grip import tie, untie, untie_all
+from silkline._core.grip import tie, untie
 from silkline._core.jit import kernel
 from silkline._core.knobs import Knobs
+from silkline._core.moves.dive import is_fast_from_a_dive
 from silkline._core.moves.jump import leap
+from silkline._core.moves.reel import reel_if_asked
+from silkline._core.moves.zip import end_zip
 from silkline._core.rope import longest_rope
-from silkline._core.vector import norm
+from silkline._core.vector import ZERO, norm
 
 RETRY_SECONDS = 0.05
 
@@ -28,23 +31,34 @@ def _reason_to_let_go(world: Geometry, tuning: Knobs, body: Body, rope: Rope) ->
         return Reason.TOO_LONG
     if rope.assisted and _chains(tuning, body):
         is_grounded = body.mode == Mode.GROUND and body.intent.effort > HELD
-        if is_grounded or chain.is_spent(tuning, body, rope):
+        is_diving = body.intent.dive_pressed and tuning.dive.enabled
+        if is_grounded or is_diving or chain.is_spent(tuning, body, rope):
             return Reason.CHAIN
     return Reason.NONE
 
 
 @kernel
-def _fire(world: Geometry, tuning: Knobs, body: Body, command: Command) -> None:
+def _fire(world: Geometry, tuning: Knobs, body: Body, command: Command, hand: int) -> None:
+    """With one hand, or with NO_HAND for whichever suits."""
     candidates = anchors.new_candidates()
-    best = candidates[anchors.choose(world, tuning, body, command, candidates)]
+    best = candidates[anchors.choose(world, tuning, body, command, candidates, hand)]
     if best.refusal == Reason.NONE:
-        assisted = tuning.assist.strength > 0.0 and not command.has_aim
-        tie(body, best.hand, best.anchor, best.pivot, best.part, assisted)
+        if body.mode == Mode.ZIP:
+            end_zip(tuning, body, Reason.LET_GO)
+        assisted = hand == NO_HAND and tuning.assist.strength > 0.0 and not command.has_aim
+        body.dive.is_swinging = is_fast_from_a_dive(tuning, body)
+        body.dive.remembered = 0.0
+        if hand == NO_HAND:
+            tie(body, best.hand, best.anchor, best.pivot, best.part, assisted)
+        else:
+            untie(body, hand, Reason.LET_GO)
+            tie(body, hand, best.anchor, best.anchor, best.part, False)
+        body.ropes[body.last_hand].is_fired = True
         return
     # One miss is news; the retries that follow it are not.
-    if body.intent.swing_pressed or not body.is_retrying:
-        note(body.log, Kind.MISS, best.refusal, NO_HAND, best.anchor, 0.0)
-    body.is_retrying, body.retry_in = True, RETRY_SECONDS
+    if body.intent.swing_pressed or hand != NO_HAND or not body.is_retrying:
+        note(body.log, Kind.MISS, best.refusal, hand, best.anchor, 0.0)
+    body.is_retrying, body.retry_in = hand == NO_HAND, RETRY_SECONDS
 
 
 @kernel
@@ -52,35 +66,55 @@ def leap_if_asked(tuning: Knobs, body: Body) -> bool:
     """Holding swing on the ground leaps: on the press, and again while the stick is held."""
     intent = body.intent
     is_asked = intent.swing_pressed or (intent.swing and intent.effort > HELD)
-    if body.mode == Mode.GROUND and is_asked and help_from(tuning, tuning.assist.leap) > 0.0:
+    can_leap = body.mode == Mode.GROUND and not body.zip.is_perched
+    if can_leap and is_asked and help_from(tuning, tuning.assist.leap) > 0.0:
         leap(tuning, body)
         return True
     return False
 
 
 @kernel
-def work_the_web(world: Geometry, tuning: Knobs, body: Body, command: Command) -> None:
-    if body.intent.swing_released:
-        untie_all(body, Reason.LET_GO)
-        body.is_retrying = False
+def _work_each_hand(world: Geometry, tuning: Knobs, body: Body, command: Command) -> None:
     for hand in range(HANDS):
-        if body.ropes[hand].held:
-            reason = _reason_to_let_go(world, tuning, body, body.ropes[hand])
+        rope, is_down = body.ropes[hand], command.swing_right if hand else command.swing_left
+        was_down, rope.is_button_down = rope.is_button_down, is_down and tuning.rope.two_hands
+        if rope.is_button_down and not was_down:
+            _fire(world, tuning, body, command, hand)
+        elif was_down and not rope.is_button_down:
+            untie(body, hand, Reason.LET_GO)
+        if rope.held:
+            reason = _reason_to_let_go(world, tuning, body, rope)
             if reason != Reason.NONE:
                 untie(body, hand, reason)
+
+
+@kernel
+def work_the_web(world: Geometry, tuning: Knobs, body: Body, command: Command) -> None:
+    if body.intent.swing_released:
+        body.is_retrying = False
+        for hand in range(HANDS):
+            if not body.ropes[hand].is_button_down:
+                untie(body, hand, Reason.LET_GO)
+    _work_each_hand(world, tuning, body, command)
 
     if body.intent.swing and not is_roped(body):
         leapt = leap_if_asked(tuning, body)
         body.retry_in -= tuning.tick
+        is_free = body.mode == Mode.AIR and not (command.dive and tuning.dive.enabled)
         is_due = body.retry_in <= 0.0 if body.is_retrying else leapt or chain.is_due(tuning, body)
-        is_chained = is_due and _chains(tuning, body) and body.mode == Mode.AIR
-        if body.intent.swing_pressed or is_chained:
-            _fire(world, tuning, body, command)
+        if body.intent.swing_pressed or (is_free and is_due and _chains(tuning, body)):
+            _fire(world, tuning, body, command, NO_HAND)
 
     for hand in range(HANDS):
         rope = body.ropes[hand]
-        if rope.held:
-            if rope.assisted:
-                assists.tend(tuning, body, rope, tuning.tick)
-            rope.age += tuning.tick
-            rope.driven_for = rope.driven_for + tuning.tick if body.intent.effort > HELD else 0.0
+        if not rope.held:
+            continue
+        if command.reel != 0.0 or not rope.assisted:
+            reel_if_asked(tuning, body, command, hand)
+        if rope.assisted:
+            assists.tend(tuning, body, rope, tuning.tick)
+        if rope.anchor_seconds < tuning.tick / 2.0:
+            rope.anchor_velocity = ZERO
+        rope.anchor_seconds -= tuning.tick
+        rope.age += tuning.tick
+        rope.driven_for = rope.driven_for + tuning.tick if body.intent.effort > HELD else 0.0

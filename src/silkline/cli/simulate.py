@@ -33,6 +33,7 @@ def report(world: "World | None", ride: "Ride", plot: Path | None, as_json: bool
             ("Speed", f"{figures.speed:.1f} m/s, at most {figures.top_speed:.1f}"),
             ("Swings", f"{figures.swings}, of which {figures.real_swings} real"),
             ("Hard hits", str(figures.hits)),
+            ("Wall runs", str(figures.wall_runs)),
             ("Street touches", str(figures.street_touches)),
         ]
     )

@@ -23,7 +23,17 @@ from silkline.game.tuning_watch import TuningWatch
 
 HINT_SECONDS = 60.0
 OFFSCREEN_FRAME = 1.0 / 60.0
-_HINTED = ("jump", "respawn")
+_HINTED = (
+    "jump",
+    "zip_to",
+    "zip",
+    "dive",
+    "swing_left",
+    "swing_right",
+    "reel_in",
+    "reel_out",
+    "respawn",
+)
 
 
 @dataclass(frozen=True)
@@ -96,7 +106,12 @@ class Game:
         session.camera.turn(*controls.turn(seconds))
         played = 0.0 if self.menu.is_open else seconds
         if not self.menu.is_open:
-            session.advance(played, controls.read(session.camera.look, session.aim_at()))
+            session.advance(
+                played,
+                controls.read(
+                    session.camera.look, session.aim_point, aims_webs=session.has_crosshair
+                ),
+            )
             self.played += played
             self._draw(played)
         self.sound.update(session.state, self.menu.is_open)
@@ -162,7 +177,10 @@ class Game:
             self.stage.set_quality(QUALITIES[self._quality])
         names = {action: button_name(button) for action, button in controls.keys.items()}
         moves = " ".join(names[action] for action in ("forward", "left", "back", "right"))
-        others = (f"{names[action]} {action.replace('_', ' ')}" for action in _HINTED)
+        others = (
+            f"{names[action]} {action.replace('_', ' ')}".replace(" ", "\N{NO-BREAK SPACE}")
+            for action in _HINTED
+        )
         self._hint = (
             f"Hold {names['forward']} and {names['swing']} to swing.  {moves} to move.\n"
             + "  \N{MIDDLE DOT}  ".join([*others, "ESC menu", "F1 tune", "F2 forces"])

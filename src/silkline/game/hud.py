@@ -66,7 +66,7 @@ class Hud:
         self._landing = ring(base.aspect2d, 0.05, 0.064, widgets.GOLD)
         self._landing.set_sz(0.45)
         self._crosshair = ring(base.aspect2d, 0.008, 0.014, widgets.WHITE)
-        for marker in (self._anchor, self._landing, self._crosshair):
+        for marker in (self._anchor, self._landing):
             marker.hide()
 
     def notify(self, message: str) -> None:
@@ -85,7 +85,8 @@ class Hud:
         self._speed.say(f"{math.hypot(*velocity):.0f}")
         pin(self._base, self._anchor, anchor)
         pin(self._base, self._landing, landing)
-        self._crosshair.show() if has_crosshair else self._crosshair.hide()
+        # With assisted webs it only aims zips, and is a mere dot.
+        self._crosshair.set_scale(1.0 if has_crosshair else 0.4)
         self._notice_left -= seconds
         if self._notice_left <= 0.0:
             self._notice.say("")

@@ -71,10 +71,9 @@ class Session:
         trial.step(Tour(self.world)(trial) if self.tour else Input())
         trial.preview_anchor()
 
-    def aim_at(self) -> Vec3 | None:
-        if not self.has_crosshair:
-            return None
-        return self.camera.aim_point(self.view, 2.0 * self.hero.tuning.rope.range)
+    def aim_point(self) -> Vec3:
+        tuning = self.hero.tuning
+        return self.camera.aim_point(self.view, 2.0 * max(tuning.rope.range, tuning.zip.range))
 
     def respawn(self) -> None:
         spare_height = max(self.hero.tuning.body.height - Tuning().body.height, 0.0)
@@ -112,5 +111,5 @@ class Session:
             self.preview = self.hero.preview_anchor(input)
         if self._foresight_wait <= 0.0:
             self._foresight_wait = FORESIGHT_INTERVAL
-            is_falling = self.state.mode != "ground" and not self.state.ropes
+            is_falling = self.state.mode in ("air", "dive")
             self.landing = self.hero.predict(FORESIGHT, input).landing if is_falling else None

@@ -14,6 +14,11 @@ STILL_AIR, GALE = 6.0, 45.0
 # For each kind of event: its sound, and the speed at which that is loudest, if speed matters.
 CUES = {
     "attach": ("web", 0.0),
+    "zip": ("web", 0.0),
+    "slingshot": ("jump", 0.0),
+    "vault": ("jump", 0.0),
+    "wall_run": ("land", 60.0),
+    "perch": ("land", 0.0),
     "miss": ("miss", 0.0),
     "jump": ("jump", 14.0),
     "land": ("land", 16.0),

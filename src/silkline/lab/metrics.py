@@ -40,6 +40,7 @@ class Figures:
     real_swings: int
     hits: int
     street_touches: int
+    wall_runs: int
     top_speed: float
     top_acceleration: float
     top_turn_rate: float
@@ -102,14 +103,17 @@ def figures_of(ride: Ride, swings: list[Swing] | None = None) -> Figures:
     on_street = on_floor & (track["floor_height"] < ride.street_height + KERB)
     touches = int((np.diff(on_street.astype(int), prepend=0) == 1).sum())
     hits = int((track["impact"] > HARD_HIT).sum())
-    in_contact = (track["impact"][1:] > 0.0) | on_floor[1:] | on_floor[:-1]
+    on_wall = track["mode"] == Mode.WALL
+    wall_runs = int((np.diff(on_wall.astype(int), prepend=0) == 1).sum())
+    on_surface = on_floor | on_wall
+    in_contact = (track["impact"][1:] > 0.0) | on_surface[1:] | on_surface[:-1]
     accelerations = _sizes(np.diff(track["velocity"], axis=0)) / ticks
     cosines = np.abs(np.einsum("ij,ij->i", track["rotation"][1:], track["rotation"][:-1]))
     distance = ride.route.length if ride.finished else float(track["progress"].max())
     return Figures(
         route=ride.route.name,
         finished=ride.finished,
-        clean=ride.finished and touches == 0 and hits == 0,
+        clean=ride.finished and touches == hits == wall_runs == 0,
         seconds=seconds,
         distance=distance,
         speed=distance / seconds if seconds else 0.0,
@@ -117,6 +121,7 @@ def figures_of(ride: Ride, swings: list[Swing] | None = None) -> Figures:
         real_swings=sum(swing.is_real for swing in swings),
         hits=hits,
         street_touches=touches,
+        wall_runs=wall_runs,
         top_speed=float(_sizes(track["velocity"]).max()),
         top_acceleration=float(accelerations[~in_contact].max(initial=0.0)),
         top_turn_rate=float(

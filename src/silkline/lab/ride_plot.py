@@ -24,7 +24,7 @@ def _draw_path(axes: Axes, ride: Ride, points: Floats) -> None:
     for shown, colour, label in (
         (on_rope, drawing.ROPE, "on the rope"),
         (in_air, drawing.AIR, "in the air"),
-        (~on_rope & ~in_air, drawing.GROUND, "on foot"),
+        (~on_rope & ~in_air, drawing.GROUND, "on foot, on a wall or zipping"),
     ):
         if shown.any():
             joined = shown | np.append(shown[1:], False)

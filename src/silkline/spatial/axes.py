@@ -142,7 +142,7 @@ class Axes:
         scalar_last = (
             isinstance(quaternion, QuatXYZW) if is_ours else self.quaternion_order == "xyzw"
         )
-        return np.roll(q / sizes, int(scalar_last), axis=-1)
+        return np.asarray(np.roll(q / sizes, int(scalar_last), axis=-1))
 
     def _write_quaternion(self, q: Floats) -> Any:
         scalar_last = self.quaternion_order == "xyzw"

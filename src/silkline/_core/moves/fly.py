@@ -5,6 +5,7 @@ from silkline._core.contact import glide
 from silkline._core.geometry import Geometry
 from silkline._core.jit import kernel
 from silkline._core.knobs import Knobs
+from silkline._core.moves.dive import energy_of, is_on_a_dive_rope
 from silkline._core.rope import restrain
 from silkline._core.vector import UP, ZERO
 from silkline.spatial.values import Vec3
@@ -19,8 +20,12 @@ def plan_move(tuning: Knobs, body: Body, kick: Vec3, seconds: float) -> Vec3:
     """
     velocity = body.velocity + kick
     fall = -tuning.body.gravity * seconds
-    if tuning.body.max_fall_speed > 0.0:
-        fall = max(fall, -tuning.body.max_fall_speed - velocity.z)
+    fastest = tuning.dive.speed if body.dive.is_on else tuning.body.max_fall_speed
+    if fastest > 0.0 and not is_on_a_dive_rope(body):
+        # Just out of a dive, the body keeps a speed that falling alone could not give it.
+        kept = min(body.velocity.z, -fastest) if body.dive.remembered > 0.0 else -fastest
+        fall = max(fall, kept - velocity.z)
+    body.dive.energy = energy_of(tuning, velocity, body.position.z)
     body.forces.gravity = UP * (fall * tuning.body.mass / seconds)
     velocity += UP * (fall / 2.0)
     if body.mode == Mode.SWING and not tuning.rope.is_damper:

@@ -4,7 +4,7 @@ from silkline._core.assists import help_from
 from silkline._core.body import HANDS, LONG_AGO, Body, Mode, leave_ground
 from silkline._core.chain import climb_degrees
 from silkline._core.events import NO_HAND, Kind, Reason, note
-from silkline._core.grip import untie_all
+from silkline._core.grip import HASTY_SECONDS, untie_all
 from silkline._core.jit import kernel
 from silkline._core.knobs import Knobs
 from silkline._core.vector import UP, dot, flatten, norm, saturate, unit
@@ -17,23 +17,29 @@ LEAP_RUN = 1.3
 # A jump off a rope is best at this climb, in degrees, and at its least this far to either side.
 BEST_CLIMB = 28.0
 CLIMB_WINDOW = 35.0
-WORST_TIMING = 0.15
+WORST_TIMING = 0.1
 # The boost is earned by riding: nothing before the first time, all of it by the second.
-UNEARNED_SECONDS, EARNED_SECONDS = 0.6, 1.1
+UNEARNED_SECONDS, EARNED_SECONDS = HASTY_SECONDS, 1.2
 # Nor can it be had by dangling: it is whole only at this share of the top speed.
 EARNING_SPEED = 0.5
 BOOST_LIFT = 0.35
-# Speed earned above the cap fades at this rate, in m/s^2, and stacks up to this many boosts.
-SURGE_FADE = 1.0
-MOST_BOOSTS = 1.0
+# Speed earned above the cap fades at the first rate, in m/s^2, plus its own size at the second.
+SURGE_FADE, SURGE_DECAY = 0.3, 0.12
+STUMBLE_SECONDS = 3.0
 
 
 @kernel
-def _take_off(body: Body, velocity: Vec3, reason: Reason) -> None:
+def take_off(body: Body, velocity: Vec3, reason: Reason) -> None:
     note(body.log, Kind.JUMP, reason, NO_HAND, body.position, norm(velocity - body.velocity))
     body.velocity = velocity
     body.since_footing = body.intent.since_jump_press = LONG_AGO
     leave_ground(body)
+
+
+@kernel
+def allow_speed(tuning: Knobs, body: Body) -> None:
+    """Lift the speed cap to the present speed, so that the brake does not undo a move."""
+    body.surge = max(body.surge, norm(flatten(body.velocity)) - tuning.flow.top_speed)
 
 
 @kernel
@@ -42,7 +48,7 @@ def leap(tuning: Knobs, body: Body) -> None:
     run_up = max(LEAP_RUN * tuning.run.speed - dot(body.velocity, course), 0.0) * body.intent.effort
     rise = tuning.jump.speed * (1.0 + (LEAP_RISE - 1.0) * strength)
     velocity = flatten(body.velocity) + course * (run_up * strength)
-    _take_off(body, velocity + UP * max(rise, body.velocity.z), Reason.LEAP)
+    take_off(body, velocity + UP * max(rise, body.velocity.z), Reason.LEAP)
 
 
 @kernel
@@ -56,21 +62,26 @@ def _jump_off_rope(tuning: Knobs, body: Body) -> None:
     mistimed = (climb_degrees(body) - BEST_CLIMB) / CLIMB_WINDOW
     boost = tuning.jump.rope_boost * earned * max(1.0 - mistimed * mistimed, WORST_TIMING)
     way = unit(unit(flatten(body.velocity)) + UP * BOOST_LIFT)
-    body.surge = min(body.surge + boost, MOST_BOOSTS * tuning.jump.rope_boost)
+    body.surge = max(body.surge, boost)
     untie_all(body, Reason.JUMP)
-    _take_off(body, body.velocity + way * boost, Reason.ROPE)
+    take_off(body, body.velocity + way * boost, Reason.ROPE)
 
 
 @kernel
 def jump_if_asked(tuning: Knobs, body: Body) -> None:
-    fade = tuning.run.acceleration if body.mode == Mode.GROUND else SURGE_FADE
+    fade = (
+        tuning.run.acceleration
+        if body.mode == Mode.GROUND
+        else SURGE_FADE + SURGE_DECAY * body.surge
+    )
+    body.stumble = max(body.stumble - tuning.tick / STUMBLE_SECONDS, 0.0)
     body.surge = max(body.surge - fade * tuning.tick, 0.0)
     since_press = body.intent.since_jump_press
     if since_press > tuning.jump.buffer_time:
         return
     if body.since_footing <= tuning.jump.coyote_time:
         rise = max(body.velocity.z, 0.0) + tuning.jump.speed
-        _take_off(body, flatten(body.velocity) + UP * rise, Reason.GROUND)
+        take_off(body, flatten(body.velocity) + UP * rise, Reason.GROUND)
         return
     # A rope that the game tied, and the player does not hold, is not the player's to drop.
     is_holding_on = body.mode == Mode.SWING and body.intent.swing

@@ -11,6 +11,7 @@ from silkline._core.body import (
     is_roped,
     leave_ground,
     pivot_of,
+    pivot_velocity,
 )
 from silkline._core.contact import (
     LIFT_SPEED,
@@ -28,7 +29,7 @@ from silkline._core.knobs import Knobs
 from silkline._core.queries import cast
 from silkline._core.rope import is_taut, restrain
 from silkline._core.slide import Slid, slide
-from silkline._core.vector import UP, capped, dot, flatten, norm, reject, unit
+from silkline._core.vector import UP, ZERO, capped, dot, flatten, norm, reject, unit
 from silkline.spatial.values import Vec3
 
 # Above running speed the feet have this share of their grip, so a landing skids on.
@@ -55,7 +56,7 @@ def lift_if_pulled(tuning: Knobs, body: Body, kick: Vec3) -> None:
     for hand in range(HANDS):
         rope = body.ropes[hand]
         outward = unit(body.position - pivot_of(rope))
-        speed = dot(body.velocity - rope.anchor_velocity, outward) + rope.reel_speed
+        speed = dot(body.velocity - pivot_velocity(rope), outward) + rope.reel_speed
         if not tuning.rope.is_damper and is_taut(rope, body.position, speed * tuning.tick):
             is_lifted = is_lifted or (
                 speed > 0.0 and -speed * dot(outward, normal) > ROPE_LIFT_SPEED
@@ -107,6 +108,7 @@ def run(world: Geometry, tuning: Knobs, body: Body, command: Command, kick: Vec3
     normal, seconds = body.footing.normal, tuning.tick
     velocity = reject(body.velocity + kick, normal)
     wish = _along(stick_direction(body, command) * tuning.run.speed, normal)
+    wish = ZERO if body.zip.is_perched else wish
     grip = SKID_GRIP if norm(body.velocity) > tuning.run.speed + 0.01 else 1.0
     stride = capped(wish - velocity, tuning.run.acceleration * grip * seconds)
     body.forces.control = stride * (tuning.body.mass / seconds)

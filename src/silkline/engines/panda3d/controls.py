@@ -22,11 +22,27 @@ KEYS = {
     "right": "d",
     "swing": "mouse1",
     "jump": "space",
+    "zip_to": "mouse3",
+    "zip": "f",
+    "dive": "lshift",
+    "swing_left": "q",
+    "swing_right": "e",
+    "reel_in": "c",
+    "reel_out": "z",
+    "throw": "x",
     "respawn": "r",
 }
 PAD = {
     "swing": "rtrigger",
     "jump": "face_a",
+    "zip_to": "ltrigger",
+    "zip": "face_x",
+    "dive": "face_b",
+    "swing_left": "lshoulder",
+    "swing_right": "rshoulder",
+    "reel_in": "dpad_up",
+    "reel_out": "dpad_down",
+    "throw": "face_y",
     "respawn": "back",
 }
 PAD_BUTTONS = (
@@ -69,6 +85,7 @@ class Controls:
         self.on_press: Callable[[str, str], None] | None = None
         self._base, self._pointer = base, Pointer(base.win)
         self._gamepad: Any = None
+        self._was_zipping = False
         self._down: set[tuple[str, str]] = set()
         self._changes: dict[str, deque[bool]] = {action: deque(maxlen=4) for action in KEYS}
         self._events, self._prefix = DirectObject(), f"silkline-{id(self)}"
@@ -114,8 +131,19 @@ class Controls:
         yaw, pitch = right * DEGREES_PER_PIXEL + x * stick, -down * DEGREES_PER_PIXEL + y * stick
         return yaw * self.sensitivity, pitch * self.sensitivity * (-1.0 if self.invert else 1.0)
 
-    def read(self, look: VectorLike, aim_at: VectorLike | None = None) -> Input:
-        """This frame's input. Call it once a frame, after `turn`."""
+    def read(
+        self,
+        look: VectorLike,
+        aim: Callable[[], VectorLike] | None = None,
+        *,
+        aims_webs: bool = False,
+    ) -> Input:
+        """This frame's input. Call it once a frame, after `turn`.
+
+        `aim()` gives the point under the crosshair. It is where `zip_to` goes, and with
+        `aims_webs` where every web goes.
+        """
+        aim_at = aim() if aim and aims_webs else None
         if not self.enabled:
             return Input(look=look, aim_at=aim_at)
         x, y = self._stick(InputDevice.Axis.left_x, InputDevice.Axis.left_y)
@@ -124,7 +152,13 @@ class Controls:
             y + self.is_down("forward") - self.is_down("back"),
         )
         buttons = {name: self.is_down(name) for name in BUTTONS}
-        return Input(move=move, look=look, aim_at=aim_at, **buttons)
+        if self.is_down("zip_to"):
+            buttons["zip"] = True
+            # Only on the press, or a swing that follows the zip would be aimed too.
+            aim_at = aim() if aim and not self._was_zipping else aim_at
+        self._was_zipping = buttons["zip"]
+        reel = self.is_down("reel_in") - self.is_down("reel_out")
+        return Input(move=move, look=look, aim_at=aim_at, reel=reel, **buttons)
 
     def is_down(self, action: str) -> bool:
         """Ask once a frame. A tap that fell between two frames is down for one of them."""

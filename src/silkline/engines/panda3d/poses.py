@@ -16,6 +16,7 @@ from silkline.state import State
 BLEND_RATE = 13.0
 # In metres for two steps, at a walk and for each m/s more.
 STRIDE, STRIDE_GROWTH = 1.3, 0.3
+FLOURISH_SECONDS = 0.5
 LANDING_SECONDS, HARD_LANDING = 0.5, 14.0
 
 
@@ -81,6 +82,17 @@ KICK = pose(
     _mirrored(0.55, -0.35, 0.3), ((-0.08, 0.5, -0.63), (0.09, 0.3, -0.7)), tilt=-10, bend=4, toes=65
 )
 HANG = pose(_mirrored(0.3, 0.02, -0.06), ((-0.08, -0.2, -0.62), (0.08, 0.02, -0.81)), toes=55)
+DIVE = pose(
+    _mirrored(0.36, -0.14, -0.05), _mirrored(0.07, -0.04, -0.83), tilt=145, bend=-6, toes=70
+)
+ZIP = pose(
+    _mirrored(0.4, -0.3, 0.05), ((-0.1, -0.3, -0.55), (0.08, -0.1, -0.8)), tilt=55, bend=-8, toes=65
+)
+PERCH = pose(_mirrored(0.12, 0.3, -0.72), _mirrored(0.25, 0.0, -0.82), crouch=0.6, bend=48)
+VAULT = pose(_mirrored(0.55, 0.15, 0.1), _mirrored(0.14, 0.22, -0.2), tilt=38, bend=34, toes=40)
+SLING = pose(_mirrored(0.3, 0.5, 0.5), ((-0.2, 0.42, -0.6), (0.2, 0.2, -0.8)), crouch=0.3, tilt=-22)
+# Both hands go up the rope.
+REEL = pose(_mirrored(0.04, 0.12, 0.85), ((-0.08, 0.1, -0.5), (0.08, -0.1, -0.7)), toes=50)
 
 
 def running(phase: float, effort: float) -> Floats:
@@ -105,11 +117,21 @@ def running(phase: float, effort: float) -> Floats:
 class Animator:
     def __init__(self) -> None:
         self._weights: dict[str, float] = {}
-        self._phase = self._landing = 0.0
+        self._phase = self._landing = self._flourish_left = 0.0
+        self._flourish = ""
 
     def _wanted(self, state: State) -> dict[str, float]:
         velocity = state.velocity
         speed = norm(velocity)
+        if state.mode in ("dive", "zip", "perch", "wall"):
+            return {"run" if state.mode == "wall" else state.mode: 1.0}
+        if state.slingshot > 0.0:
+            return {
+                "sling": state.slingshot,
+                "stand" if state.mode == "ground" else "hang": 1.0 - state.slingshot,
+            }
+        if self._flourish_left > 0.0 and state.mode != "ground":
+            return {self._flourish: 1.0}
         if state.mode == "swing":
             moving, climb = saturate(speed / 6.0), velocity.z / max(speed, 1.0)
             trail, kick = saturate(-climb * 2.5), saturate(climb * 2.5 - 0.3)
@@ -134,7 +156,10 @@ class Animator:
         speed = norm(state.velocity)
         self._phase += math.tau * seconds * speed / (STRIDE + STRIDE_GROWTH * speed)
         self._landing = max(self._landing - seconds / LANDING_SECONDS, 0.0)
+        self._flourish_left -= seconds
         for event in state.events:
+            if event.kind in ("vault", "reel"):
+                self._flourish, self._flourish_left = event.kind, FLOURISH_SECONDS
             if event.kind == "land":
                 self._landing = saturate(event.speed / HARD_LANDING) ** 2
         wanted = self._wanted(state)
@@ -163,4 +188,10 @@ POSES = {
     "tuck": TUCK,
     "kick": KICK,
     "hang": HANG,
+    "dive": DIVE,
+    "zip": ZIP,
+    "perch": PERCH,
+    "vault": VAULT,
+    "sling": SLING,
+    "reel": REEL,
 }

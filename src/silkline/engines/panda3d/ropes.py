@@ -98,7 +98,7 @@ class RopeDrawer:
     ) -> None:
         """`hands` says where the `left` and `right` webs start; by default, the body's centre."""
         ropes = {rope.hand: rope for rope in state.ropes}
-        fired = {event.hand for event in state.events if event.kind == "attach"}
+        fired = {event.hand or "right" for event in state.events if event.kind in ("attach", "zip")}
         for hand, ribbon in self._ribbons.items():
             ribbon.age = seconds + (ribbon.age if hand in ropes and hand not in fired else 0.0)
             if hand in ropes:

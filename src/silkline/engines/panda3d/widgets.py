@@ -69,7 +69,9 @@ class Label:
         if text != self._text:
             self._text = text
             # Control characters are Panda3D's markup, and users' text must stay text.
-            self._node.text = "".join(c if c.isprintable() or c == "\n" else " " for c in text)
+            self._node.text = "".join(
+                c if c.isprintable() or c in "\n\N{NO-BREAK SPACE}" else " " for c in text
+            )
 
 
 def backdrop(parent: Any, left: float, right: float, bottom: float, top: float) -> Any:
