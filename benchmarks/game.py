@@ -10,7 +10,7 @@ import numpy as np
 from common import MANHATTAN, seconds, show
 
 import silkline as sl
-from silkline.game import app
+from silkline.game import app, screen
 from silkline.game.session import Session
 
 FRAME = 1 / 60
@@ -23,7 +23,7 @@ def megabytes():
 def main():
     session = Session(sl.World.load(MANHATTAN), sl.Tuning(), autopilot=True)
     session.warm_up()
-    game = app.Game(session, app.Options((640, 360), offscreen=True, quality="low"))
+    game = app.Game(session, screen.Options((640, 360), offscreen=True, quality="low"))
     print("Renderer:", game.base.win.get_gsg().get_driver_renderer())
 
     def draw():

@@ -33,19 +33,19 @@ class Player:
 
 
 @contextmanager
-def playing(*arguments, cwd=None):
+def playing(*arguments, cwd=None, command="play"):
     if not (shutil.which("Xvfb") and shutil.which("xdotool")):
         pytest.skip("needs Xvfb and xdotool")
-    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "640x360x24", "-nolisten", "tcp"]
+    server = ["Xvfb", "-displayfd", "1", "-screen", "0", "640x360x24", "-nolisten", "tcp"]
     with subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+        server, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
     ) as screen:
         env = os.environ | {"DISPLAY": f":{screen.stdout.readline().strip()}"}
         command = [
             sys.executable,
             "-m",
             "silkline",
-            "play",
+            command,
             "--size",
             "640x360",
             *map(str, arguments),

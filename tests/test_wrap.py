@@ -159,8 +159,9 @@ def test_an_undriven_body_never_gains_energy(manhattan):
             hero.attach(hit.point)
             run = play(hero, 12)
             energies, wraps = run.energies(), wraps + len(run.events("wrap"))
-            # The integrator's own ripple, as a height, is under a millimetre.
-            assert (energies - np.minimum.accumulate(energies)).max() < G * 0.005
+            # RATTLE's energy ripples about its true value by the square of the turn in one tick.
+            ripple = 2e-4 * run.speeds.max() ** 2 / 2
+            assert (energies - np.minimum.accumulate(energies)).max() < ripple
     assert wraps > 50
 
 

@@ -9,6 +9,8 @@ if TYPE_CHECKING:
     from silkline.camera import ChaseCamera
     from silkline.errors import SilklineError
     from silkline.input import Input
+    from silkline.replays.recorder import Recorder
+    from silkline.replays.replay import Replay
     from silkline.spatial import (
         Arc,
         Axes,
@@ -37,6 +39,8 @@ __all__ = [
     "Input",
     "Mode",
     "Part",
+    "Recorder",
+    "Replay",
     "Rope",
     "SilklineError",
     "State",
@@ -57,6 +61,8 @@ _HOMES = {
     "camera": ("ChaseCamera",),
     "errors": ("SilklineError",),
     "input": ("Input",),
+    "replays.recorder": ("Recorder",),
+    "replays.replay": ("Replay",),
     "spatial": (
         "Arc",
         "Axes",

@@ -1,7 +1,8 @@
 """Every error that Silkline raises on purpose."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 
 class SilklineError(Exception):
@@ -12,8 +13,24 @@ class BadValueError(SilklineError, ValueError):
     """An argument, or the content of a file, that cannot be used."""
 
 
+class MissingExtraError(SilklineError, ImportError):
+    """An optional package that is not installed."""
+
+
 class FileError(SilklineError, OSError):
     """A file that cannot be read or written."""
+
+
+@contextmanager
+def needs_extra(extra: str) -> Iterator[None]:
+    """Around the import of an optional package."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise MissingExtraError(
+            f"This needs {error.name}, which is in Silkline's [{extra}] extra. In its folder, run: "
+            f'pip install ".[{extra}]"'
+        ) from None
 
 
 def suggest(word: object, choices: Iterable[str]) -> str:

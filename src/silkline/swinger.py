@@ -78,7 +78,10 @@ class Swinger:
         self._last_input = NO_INPUT
         self._tuning = Tuning.preset("arcade") if tuning is None else tuning
         expect(self._tuning, Tuning, "tuning", 'Tuning.preset("arcade")')
-        self.teleport(world.spawn if position is None else position, velocity, facing)
+        self._recorders: list[Any] = []
+        place = world.spawn if position is None else position
+        self.teleport(place, velocity, facing)
+        self._birth = self._body.position, self._body.velocity, checks.vector(facing, "facing")
 
     @property
     def world(self) -> World:
@@ -100,8 +103,8 @@ class Swinger:
             lean.carry_rotation_over(self._body)
         # The same share of a tick stays owed, so the drawn body does not jump.
         self._clock.owed *= self._tuning.tick_rate / tuning.tick_rate
-        self._tuning = tuning
-        self._publish()
+        before, self._tuning = self._tuning, tuning
+        self._publish("tuning", tuning._changes(before) if self._recorders else None)
 
     @property
     def velocity(self) -> Vec3:
@@ -110,7 +113,7 @@ class Swinger:
     @velocity.setter
     def velocity(self, velocity: VectorLike) -> None:
         self._body.velocity = checks.vector(velocity, "velocity")
-        self._publish()
+        self._publish("velocity", self._body.velocity)
 
     @property
     def external_force(self) -> Vec3:
@@ -120,12 +123,13 @@ class Swinger:
     @external_force.setter
     def external_force(self, force: VectorLike) -> None:
         self._body.external_force = checks.vector(force, "external_force")
-        self._publish()
+        self._publish("external_force", self._body.external_force)
 
     def add_impulse(self, impulse: VectorLike) -> None:
         """A blast, in newton seconds. It acts on the next tick."""
-        self._body.impulse += checks.vector(impulse, "impulse")
-        self._publish()
+        blast = checks.vector(impulse, "impulse")
+        self._body.impulse += blast
+        self._publish("add_impulse", blast)
 
     def step(self, input: Input = NO_INPUT) -> State:
         """Exactly one tick."""
@@ -136,6 +140,8 @@ class Swinger:
         self._last_input, self._clock.latest = input, None
         self._earlier = self._now
         self._now = bytes(self._bytes)
+        for recorder in self._recorders:
+            recorder._stepped(input, self._now)
         return State(self._now, world._parts)
 
     def advance(
@@ -217,7 +223,7 @@ class Swinger:
         grip.tie(self._body, index, anchor, anchor, part, False)
         self._body.ropes[index].length = size
         self._body.ropes[index].is_drawing = size < distance
-        self._publish()
+        self._publish("attach", anchor, size, hand)
 
     def move_anchor(
         self, point: VectorLike, hand: str = "right", velocity: VectorLike | None = None
@@ -242,7 +248,7 @@ class Swinger:
             held.anchor_seconds, held.is_clear = math.inf, False
         held.anchor_moved_at, held.part, held.assisted = held.age, NO_PART, False
         held.strongest_pull = math.inf
-        self._publish()
+        self._publish("move_anchor", place, hand, motion)
 
     def zip_to(self, point: VectorLike) -> None:
         """Zip to any point, from the next tick."""
@@ -250,13 +256,13 @@ class Swinger:
         if not self._tuning.zip.enabled:
             raise BadValueError('This tuning has no zip. Use replace({"zip.enabled": True}).')
         self._body.zip.point, self._body.zip.is_asked = place, True
-        self._publish()
+        self._publish("zip_to", place)
 
     def release(self, hand: str | None = None) -> None:
         """Let go of one hand's rope, or of both."""
         for index in range(HANDS) if hand is None else [_hand(hand)]:
             grip.untie(self._body, index, Reason.LET_GO)
-        self._publish()
+        self._publish("release", hand)
 
     def teleport(
         self,
@@ -281,7 +287,9 @@ class Swinger:
         body.zip.is_perched = body.zip.is_asked = False
         body.sling.draw = body.dive.remembered = body.stumble = 0.0
         body.clearance = body.surge = body.senses.next_look = 0.0
-        self._publish()
+        self._publish(
+            "teleport", place, motion, None if facing is None else checks.vector(facing, "facing")
+        )
         self._earlier = self._now
 
     def snapshot(self) -> bytes:
@@ -305,10 +313,13 @@ class Swinger:
         self._clock.latest = None
         self._clock.waiting.clear()
         self._clock.waiting.extend(waiting)
-        self._publish()
+        self._publish("restore", bytes(data).hex() if self._recorders else None)
 
-    def _publish(self) -> None:
+    def _publish(self, call: str, *arguments: Any) -> None:
+        """After any change between ticks: show it in `state`, and tell the recorders."""
         self._now = bytes(self._bytes)
+        for recorder in self._recorders:
+            recorder._called(call, *arguments)
 
     def __copy__(self) -> "Swinger":
         twin = Swinger(self._world, ZERO, tuning=self._tuning)

@@ -97,9 +97,13 @@ class Tuning:
     def __reduce__(self) -> tuple[Any, ...]:
         return _made, (self._preset, self.as_dict())
 
+    def _changes(self, base: "Tuning | None" = None) -> dict[str, Value]:
+        """What differs from another tuning, by default this one's preset."""
+        usual = (base or Tuning.preset(self._preset)).as_dict()
+        return {key: value for key, value in self.as_dict().items() if value != usual[key]}
+
     def __repr__(self) -> str:
-        base = Tuning.preset(self._preset)
-        changes = {key: value for key, value in self.as_dict().items() if value != base[key]}
+        changes = self._changes()
         return f"Tuning.preset({self._preset!r})" + (f".replace({changes})" if changes else "")
 
 

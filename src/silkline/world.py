@@ -1,9 +1,11 @@
 """`World`: the triangles that bodies collide with and swing from."""
 
+import hashlib
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from types import MappingProxyType
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -74,6 +76,9 @@ class World:
         self._scene = Scene()
         self._parts: dict[int, Part] = {}
         self._level = Level()
+        self._level_parts: tuple[Part, ...] = ()
+        # Each is told of every part that is added or removed.
+        self._watchers: list[Callable[[Part, bool], None]] = []
         self._all_triangles: Floats | None = None
         self._spawn: Spawn | None = None
 
@@ -117,14 +122,20 @@ class World:
         world.add(level.triangles)
         if level.has_ground:
             world.add(shapes.ground_under(level.triangles))
+        world._level_parts = world.parts
         return world
+
+    def _identity(self) -> dict[str, Any]:
+        """How to make the level again, and a digest of its shape to the centimetre."""
+        corners = np.round(self._level.triangles * 100.0).astype("<i8")
+        return {**self._level.source, "digest": hashlib.sha256(corners.tobytes()).hexdigest()[:24]}
 
     def add(self, triangles: ArrayLike, takes_web: bool = True) -> Part:
         """Add an `(n, 3, 3)` array of corners as a new part. Call it between ticks."""
         corners = _frozen(np.array(checks.rows(triangles, "triangles", 3, 3)))
         number = self._scene.add(corners, bool(takes_web))
         self._parts[number] = Part(number, corners, bool(takes_web))
-        self._all_triangles = self._spawn = None
+        self._changed(self._parts[number], is_added=True)
         return self._parts[number]
 
     def remove(self, part: Part) -> None:
@@ -135,7 +146,12 @@ class World:
             )
         self._scene.remove(part._number)
         del self._parts[part._number]
+        self._changed(part, is_added=False)
+
+    def _changed(self, part: Part, *, is_added: bool) -> None:
         self._all_triangles = self._spawn = None
+        for watcher in self._watchers:
+            watcher(part, is_added)
 
     @property
     def parts(self) -> tuple[Part, ...]:

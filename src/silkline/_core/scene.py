@@ -69,6 +69,11 @@ class Scene:
         """How many part numbers have been given out."""
         return self._parts.take(0)
 
+    def skip_to_part(self, number: int) -> None:
+        """Make `number` the next to be given out, as if those before it had come and gone."""
+        self._parts.take(max(number - self.part_count, 0))
+        self._publish()
+
     @property
     def triangle_room(self) -> int:
         return len(self._triangles.table)

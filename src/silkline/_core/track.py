@@ -103,3 +103,17 @@ def pilot_once(
     )
     follow(pilot, route, body.position)
     decide(pilot, route, knobs_in(knobs)[0], body, tremors_in(tremor)[0], commands_in(command)[0])
+
+
+@entry
+def sample_once(
+    body_memory: Memory, pilot_memory: Memory, waypoints: Memory, samples: Memory, index: int
+) -> None:
+    body, pilot, sample = (
+        bodies_in(body_memory)[0],
+        pilots_in(pilot_memory)[0],
+        samples_in(samples)[index],
+    )
+    follow(pilot, waypoints_in(waypoints), body.position)
+    take_sample(body, sample)
+    sample.progress = pilot.progress

@@ -7,11 +7,12 @@ from typing import Annotated
 import typer
 
 from silkline._version import __version__
-from silkline.cli import aim, bearing, compare, output, play, ride, simulate
+from silkline.cli import aim, bearing, compare, output, play, replay, ride, simulate
 from silkline.errors import SilklineError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(play.play)
+app.command()(replay.replay)
 app.command()(simulate.simulate)
 app.command()(ride.ride)
 app.command()(compare.compare)

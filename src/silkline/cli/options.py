@@ -23,6 +23,13 @@ Preset = Annotated[
 ]
 TuningFile = Annotated[Path | None, typer.Option("--tuning", metavar="FILE", help="A tuning file.")]
 Plot = Annotated[Path | None, typer.Option(metavar="PNG", help="Write a picture.")]
+Record = Annotated[Path | None, typer.Option(metavar="SILK", help="Write a replay.")]
+RouteName = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME_OR_FILE", help="A street, GeoJSON lines or a CSV. By default the best."
+    ),
+]
 Json = Annotated[bool, typer.Option("--json", help="Print only a JSON object.")]
 
 

@@ -37,6 +37,9 @@ def play(
     preset: options.Preset = None,
     tuning_file: options.TuningFile = None,
     seed: options.Seed = 0,
+    mode: Annotated[str, typer.Option(metavar="NAME", help="free, trial or hunt.")] = "free",
+    route: options.RouteName = None,
+    record: options.Record = None,
     size: Size = "1280x720",
     quality: Quality = None,
     seconds: Annotated[
@@ -49,13 +52,15 @@ def play(
     as_json: options.Json = False,
 ) -> None:
     """Play the game. With --seconds or --screenshot, it also runs with no display."""
-    from silkline.game import app, window
-    from silkline.game.session import Session
+    from silkline.game import app, screen, window
+    from silkline.game.session import Session, check_mode
+    from silkline.replays.recorder import Recorder
     from silkline.spatial import checks
 
     pixels, offscreen = parse_size(size), not window.has_display()
     check_quality(quality)
-    options.check_outputs(None, screenshot, inputs=(level, tuning_file))
+    check_mode(mode)
+    options.check_outputs(None, screenshot, record, inputs=(level, tuning_file, route))
     if screenshot and screenshot.suffix.lower() not in (".png", ".jpg"):
         raise BadValueError(f"Cannot tell what kind of picture {screenshot} is. End it in .png.")
     if seconds is not None:
@@ -70,9 +75,12 @@ def play(
     tuning = options.chosen_tuning(preset, tuning_file)
     world = options.chosen_world(level, seed)
     with output.working("Starting the game"):
-        session = Session(world, tuning, autopilot=autopilot)
+        session = Session(world, tuning, autopilot=autopilot, route=route)
         session.warm_up()
-        game = app.Game(session, app.Options(pixels, offscreen, quality, tuning_file))
+        if mode != "free":
+            session.start_mode(mode)
+        game = app.Game(session, screen.Options(pixels, offscreen, quality, tuning_file))
+    recorder = Recorder(session.hero, record) if record else None
     try:
         game.draw_first_frame()
         if not offscreen:
@@ -82,6 +90,8 @@ def play(
             game.screenshot(screenshot)
             output.say(f"Wrote {screenshot}")
     finally:
+        if recorder:
+            recorder.close()
         game.close()
     swings, look = session.tally["attach"], session.camera.look
     if as_json:

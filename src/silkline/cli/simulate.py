@@ -41,29 +41,27 @@ def report(world: "World | None", ride: "Ride", plot: Path | None, as_json: bool
 
 def simulate(
     level: options.Level = None,
-    route: Annotated[
-        str | None,
-        typer.Option(
-            metavar="NAME_OR_FILE",
-            help="A street's name, GeoJSON lines, or a CSV of x,y. By default the best street.",
-        ),
-    ] = None,
+    route: options.RouteName = None,
     preset: options.Preset = None,
     tuning_file: options.TuningFile = None,
     seed: options.Seed = 0,
     plot: options.Plot = None,
     out: Annotated[Path | None, typer.Option(metavar="CSV", help="Write every tick.")] = None,
+    record: options.Record = None,
     as_json: options.Json = False,
 ) -> None:
     """Send a scripted rider along one route, with no window."""
-    from silkline.lab import export, rider, routes
+    from silkline.lab import export, replayed, rider, routes
 
-    options.check_outputs(plot, out, inputs=(level, tuning_file, route))
+    options.check_outputs(plot, out, record, inputs=(level, tuning_file, route))
     tuning = options.chosen_tuning(preset, tuning_file)
     world = options.chosen_world(level, seed)
     chosen_route = routes.find_route(world, route)
     with output.working("Riding"):
         ride = rider.ride(world, tuning, chosen_route)
+    if record:
+        replayed.record(world, ride, record)
+        output.say(f"Wrote {record}")
     if out:
         export.write_csv(ride.track, out)
         output.say(f"Wrote {out}")

@@ -34,7 +34,7 @@ TOWER_HEIGHT = 130.0
 STOREY, ROOF_SLAB = 4.0, 4.0
 ROOF = np.array([0.5, 0.49, 0.48])
 # Few large nodes draw fastest, but tiles let those out of view be skipped.
-TILE = 300.0
+TILE = 150.0
 
 
 def _materials(level: Level) -> tuple[Floats, Floats]:

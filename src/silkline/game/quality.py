@@ -14,7 +14,7 @@ class Quality(NamedTuple):
 
 
 QUALITIES = {
-    "low": Quality(2048, 1200.0, False, 1300.0, 0),
+    "low": Quality(2048, 1200.0, False, 900.0, 0),
     "medium": Quality(2048, 1200.0, True, 2500.0, 2),
     "high": Quality(4096, 1600.0, True, 4000.0, 4),
 }

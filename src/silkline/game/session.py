@@ -3,60 +3,97 @@
 import math
 from collections import Counter
 
+import numpy as np
+
 from silkline.camera import CameraView, ChaseCamera
+from silkline.errors import BadValueError, suggest
+from silkline.game.modes.hunt import DroneHunt
+from silkline.game.modes.mode import Mode
+from silkline.game.modes.trial import TimeTrial
 from silkline.input import Input
 from silkline.lab import rider
-from silkline.lab.routes import routes_of
+from silkline.lab.routes import Route, find_route, routes_of
 from silkline.preview import AnchorPreview
+from silkline.spatial import Arc, bearing
 from silkline.spatial.values import Vec3
 from silkline.swinger import Swinger
 from silkline.tuning import Tuning
 from silkline.world import World
 
+MODES = {"free": "Free swing", "trial": "Time trial", "hunt": "Drone hunt"}
 # This far below the level, in metres, the hero has fallen off it.
 ABYSS = 60.0
 # The markers are worked out this often, in seconds, and the landing looks this far ahead.
 FORESIGHT_INTERVAL, FORESIGHT = 0.1, 3.0
-# The autopilot's view turns to where it steers at this rate, in 1/s.
-AUTOPILOT_TURN_RATE = 4.0
+# A view that no player holds turns to where the hero steers at this rate, in 1/s.
+FOLLOW_RATE = 5.0
 # An autopilot that has got no further in this many seconds is put on its next route.
 AUTOPILOT_PATIENCE = 10.0
 
 
-class Tour:
-    """The autopilot: it rides each of the level's best routes, there and back, for ever."""
+def check_mode(name: str) -> None:
+    if name not in MODES:
+        raise BadValueError(f"Unknown mode {name!r}: {suggest(name, MODES)}")
 
-    def __init__(self, world: World) -> None:
-        self._routes = [way for route in routes_of(world)[:6] for way in (route, route.reversed())]
-        self._rider: rider.Autopilot | None = None
-        self._furthest = self._progress_time = 0.0
-        self.input = Input()
+
+def follow_look(camera: ChaseCamera, look: Vec3, seconds: float, *, at_once: bool) -> None:
+    off = bearing((0.0, 0.0, 0.0), camera.look, look).angle
+    # A level look is a script's, and the camera's own pitch suits it better.
+    rise = math.degrees(math.asin(look.z) - math.asin(camera.look.z)) if look.z else 0.0
+    share = 1.0 if at_once else -math.expm1(-FOLLOW_RATE * seconds)
+    camera.turn(off * share, rise * share)
+
+
+class Tour:
+    """The autopilot: it rides each route, there and back, for ever."""
+
+    def __init__(self, routes: list[Route], *, starts_itself: bool = True) -> None:
+        self._routes = [way for route in routes for way in (route, route.reversed())]
+        self._rider = None if starts_itself else self._next_rider()
+        self._furthest, self._stalled_for = 0.0, 0.0
+        self.has_jumped = False
+
+    def _next_rider(self) -> rider.Autopilot:
+        self._routes.append(self._routes.pop(0))
+        return rider.Autopilot(self._routes[-1])
 
     def __call__(self, hero: Swinger) -> Input:
-        now, pilot = hero.state.time, self._rider
-        if pilot is None or pilot.pilot.finished or now - self._progress_time > AUTOPILOT_PATIENCE:
-            pilot = self._rider = rider.Autopilot(self._routes[0])
-            self._routes.append(self._routes.pop(0))
-            self._furthest, self._progress_time = 0.0, now
+        pilot = self._rider
+        if pilot is None or pilot.pilot.finished or self._stalled_for > AUTOPILOT_PATIENCE:
+            pilot = self._rider = self._next_rider()
+            self._furthest, self._stalled_for, self.has_jumped = 0.0, 0.0, True
             hero.teleport(*rider.flying_start(hero.world, pilot), pilot.heading)
+        self._stalled_for += 1.0 / hero.tuning.tick_rate
         if pilot.pilot.progress > self._furthest + 1.0:
-            self._furthest, self._progress_time = pilot.pilot.progress, now
-        self.input = pilot(hero)
-        return self.input
+            self._furthest, self._stalled_for = pilot.pilot.progress, 0.0
+        return pilot(hero)
+
+
+def _tour_routes(world: World, route: str | None) -> list[Route]:
+    if route is not None:
+        return [find_route(world, route)]
+    if world.routes:
+        return routes_of(world)[:6]
+    ends = world.spawn, world.spawn + world.spawn_facing * 300.0
+    return [Route("straight on", np.array(ends)[:, :2])]
 
 
 class Session:
-    def __init__(self, world: World, tuning: Tuning, *, autopilot: bool = False) -> None:
-        self.world = world
+    def __init__(
+        self, world: World, tuning: Tuning, *, autopilot: bool = False, route: str | None = None
+    ) -> None:
+        self.world, self.autopilot, self._route = world, autopilot, route
         self.hero = Swinger(world, world.spawn, facing=world.spawn_facing, tuning=tuning)
         self.camera = ChaseCamera(world, world.spawn_facing)
-        self.tour = Tour(world) if autopilot else None
+        self.mode = Mode()
+        self._tour = Tour(_tour_routes(world, route)) if autopilot else None
         self.state = self.hero.state
         self.view: CameraView = self.camera.update(self.state, 0.0)
         self.preview: AnchorPreview | None = None
         self.landing: Vec3 | None = None
         self.tally: Counter[str] = Counter()
         self.distance = 0.0
+        self._input = Input()
         self._floor = float(world.triangles[..., 2].min(initial=0.0)) - ABYSS
         self._foresight_wait = 0.0
 
@@ -68,48 +105,55 @@ class Session:
     def warm_up(self) -> None:
         """Compile now whatever play will need, and not in the middle of a swing."""
         trial = Swinger(self.world, tuning=self.hero.tuning)
-        trial.step(Tour(self.world)(trial) if self.tour else Input())
+        trial.step(Tour(_tour_routes(self.world, None))(trial) if self.autopilot else Input())
         trial.preview_anchor()
+        self.world.trace(Arc(self.world.spawn, (0.0, 0.0, 0.0)), seconds=0.0)
 
     def aim_point(self) -> Vec3:
         tuning = self.hero.tuning
-        return self.camera.aim_point(self.view, 2.0 * max(tuning.rope.range, tuning.zip.range))
+        x, y, z = self.camera.aim_point(self.view, 2.0 * max(tuning.rope.range, tuning.zip.range))
+        # Whole steps of a millimetre or so take half the room in a replay.
+        return Vec3(round(x * 1024.0), round(y * 1024.0), round(z * 1024.0)) / 1024.0
+
+    def start_mode(self, name: str) -> None:
+        check_mode(name)
+        if name == "trial":
+            mode: Mode = TimeTrial(self.world, find_route(self.world, self._route))
+        else:
+            mode = DroneHunt(self.world) if name == "hunt" else Mode()
+        self.mode.close()
+        self.mode = mode
+        self.respawn()
 
     def respawn(self) -> None:
-        spare_height = max(self.hero.tuning.body.height - Tuning().body.height, 0.0)
-        spawn = self.world.spawn + (0.0, 0.0, spare_height / 2.0)
-        self.hero.teleport(spawn, facing=self.world.spawn_facing)
-        self.camera.face(self.world.spawn_facing)
+        self.camera.face(self.mode.start(self.hero))
+        if self.autopilot and isinstance(self.mode, TimeTrial):
+            self._tour = Tour([self.mode.route], starts_itself=False)
 
     def advance(self, seconds: float, input: Input) -> None:
-        self.state = self.hero.advance(seconds, input, self.tour)
+        self._input = input if self._tour is None else self._input
+        self.state = self.hero.advance(seconds, input, self._before_tick)
         self.tally.update(event.kind for event in self.state.events)
         self.distance += math.hypot(*self.state.velocity) * seconds
-        if self.tour is not None:
-            input = self.tour.input
-            self._look_toward(input.look, seconds)
+        if self._tour is not None:
+            follow_look(self.camera, self._input.look, seconds, at_once=self._tour.has_jumped)
+            self._tour.has_jumped = False
         if self.state.position.z < self._floor:
             self.respawn()
         self.view = self.camera.update(self.state, seconds)
-        self._foresee(seconds, input)
+        self._foresee(seconds)
 
-    def _look_toward(self, way: Vec3, seconds: float) -> None:
-        look = self.camera.look
-        off = math.degrees(
-            math.atan2(way.x * look.y - way.y * look.x, way.x * look.x + way.y * look.y)
-        )
-        is_new_route = (
-            any(event.reason == "teleport" for event in self.state.events) or abs(off) > 100.0
-        )
-        self.camera.turn(
-            off * (1.0 if is_new_route else -math.expm1(-AUTOPILOT_TURN_RATE * seconds)), 0.0
-        )
+    def _before_tick(self, hero: Swinger) -> Input | None:
+        if self._tour is not None:
+            self._input = self._tour(hero)
+        self.mode.before_tick(hero, self._input)
+        return None if self._tour is None else self._input
 
-    def _foresee(self, seconds: float, input: Input) -> None:
+    def _foresee(self, seconds: float) -> None:
         self._foresight_wait -= seconds
         if self._foresight_wait <= 0.0 or self.has_crosshair:
-            self.preview = self.hero.preview_anchor(input)
+            self.preview = self.hero.preview_anchor(self._input)
         if self._foresight_wait <= 0.0:
             self._foresight_wait = FORESIGHT_INTERVAL
             is_falling = self.state.mode in ("air", "dive")
-            self.landing = self.hero.predict(FORESIGHT, input).landing if is_falling else None
+            self.landing = self.hero.predict(FORESIGHT, self._input).landing if is_falling else None

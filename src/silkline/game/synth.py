@@ -38,6 +38,9 @@ SOUNDS: dict[str, Callable[[], Floats]] = {
     "wind": lambda: _noise(4.0, 330.0, 2.0) * (0.85 + 0.15 * np.sin(_times(4.0) * np.pi)),
     "web": lambda: _struck(_noise(0.22, 4200.0, 1.0) + 0.5 * _sweep(0.22, 2400.0, 350.0), 0.05),
     "miss": lambda: _struck(_noise(0.12, 1500.0, 0.8), 0.03),
+    "ring": lambda: _struck(_sweep(0.5, 880.0, 880.0) + 0.6 * _sweep(0.5, 1320.0, 1320.0), 0.14),
+    "drone": lambda: np.sign(_sweep(0.55, 170.0, 190.0)) * np.sin(_times(0.55) / 0.55 * np.pi) ** 2,
+    "shot": lambda: _struck(np.sign(_sweep(0.25, 1500.0, 200.0)), 0.08),
     "jump": lambda: _struck(_noise(0.3, 800.0, 1.2), 0.09),
     "land": lambda: _struck(_sweep(0.3, 120.0, 40.0) + 0.6 * _noise(0.3, 260.0, 1.5), 0.07),
 }

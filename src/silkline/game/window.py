@@ -31,7 +31,7 @@ def _has_sound_device() -> bool:
     return any(Path("/dev/snd").glob("pcm*")) or any(server.exists() for server in servers)
 
 
-def open_window(size: tuple[int, int], *, offscreen: bool, multisamples: int) -> Any:
+def open_window(size: tuple[int, int], offscreen: bool, multisamples: int) -> Any:
     has_sound = _has_sound_device() and (not offscreen or "ALSOFT_DRIVERS" in os.environ)
     settings = {
         "window-title": "Silkline",

@@ -169,6 +169,7 @@ def build_city(seed: int) -> Level:
     )
     return Level(
         name=f"city {seed}",
+        source={"seed": seed},
         triangles=shapes.boxes(lows, highs),
         owners=np.repeat(np.arange(len(buildings)), [12 * len(each) for each in buildings]),
         has_ground=True,

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +23,8 @@ class Street(NamedTuple):
 @dataclass
 class Level:
     name: str = "world"
+    # What made it: a `seed`, or a `file` and its `options`.
+    source: dict[str, Any] = field(default_factory=dict)
     triangles: Floats = field(default_factory=lambda: np.empty((0, 3, 3)))
     # The building that each triangle belongs to.
     owners: NDArray[np.int64] = field(default_factory=lambda: np.empty(0, np.int64))

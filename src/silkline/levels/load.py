@@ -16,4 +16,6 @@ def load_level(path: PathLike) -> Level:
     from silkline.levels.maps import build_map
     from silkline.levels.osm import read_osm
 
-    return build_map(read_osm(file), file)
+    level = build_map(read_osm(file), file)
+    level.source = {"file": str(file.resolve()), "options": {}}
+    return level

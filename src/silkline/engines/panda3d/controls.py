@@ -232,4 +232,5 @@ class Controls:
         x, y = self._axis(across), self._axis(along)
         size = math.hypot(x, y)
         scale = min((size - DEAD_ZONE) / (1.0 - DEAD_ZONE), 1.0) / size if size > DEAD_ZONE else 0.0
-        return x * scale, y * scale
+        # No stick is finer than this, and round numbers take less room in a replay.
+        return round(x * scale * 1024.0) / 1024.0, round(y * scale * 1024.0) / 1024.0

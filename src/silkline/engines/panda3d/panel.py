@@ -118,15 +118,8 @@ class TuningPanel:
         slider = DirectSlider(
             self._page,
             pos=(0.63, 0, y + 0.012),
-            frameSize=(-0.22, 0.22, -0.03, 0.03),
-            frameVisibleScale=(1, 0.25),
-            frameColor=widgets.BUTTON,
-            thumb_frameSize=(-0.012, 0.012, -0.03, 0.03),
-            thumb_frameColor=widgets.TEAL,
-            thumb_relief=DirectGuiGlobals.FLAT,
-            thumb_clickSound=None,
-            thumb_rolloverSound=None,
             pageSize=0.05,
+            **widgets.slider_look(0.22),
         )
 
         def current() -> float:

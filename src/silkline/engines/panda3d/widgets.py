@@ -110,6 +110,19 @@ def button(
     )
 
 
+def slider_look(half_width: float) -> dict[str, Any]:
+    return {
+        "frameSize": (-half_width, half_width, -0.03, 0.03),
+        "frameVisibleScale": (1, 0.25),
+        "frameColor": BUTTON,
+        "thumb_frameSize": (-0.012, 0.012, -0.03, 0.03),
+        "thumb_frameColor": TEAL,
+        "thumb_relief": DirectGuiGlobals.FLAT,
+        "thumb_clickSound": None,
+        "thumb_rolloverSound": None,
+    }
+
+
 def plain_node(parent: Any, name: str) -> Any:
     path = parent.attach_new_node(name)
     make_plain(path)

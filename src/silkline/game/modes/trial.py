@@ -1,0 +1,173 @@
+"""The time trial: rings along a route, against the clock and a ghost."""
+
+import contextlib
+import math
+import os
+from typing import NamedTuple
+
+import numpy as np
+
+from silkline._core.vector import DOWN, UP, clamp, dot, norm, right_of, unit
+from silkline.errors import SilklineError
+from silkline.game.modes import best_times
+from silkline.game.modes.mode import Cue, Mode
+from silkline.input import Input
+from silkline.lab.rider import Autopilot, street_height
+from silkline.lab.routes import Route
+from silkline.replays.recorder import Recorder
+from silkline.replays.replay import Replay
+from silkline.spatial.values import Vec3
+from silkline.swinger import Swinger
+from silkline.world import World
+
+RING_SPACING, RING_RADIUS = 110.0, 15.0
+LOWEST_RING, HIGHEST_RING = 8.0, 28.0
+# Passing a ring within this many metres, but not through it, costs these seconds.
+NEAR_MISS, PENALTY = 70.0, 3.0
+# The pace for each, in m/s over the whole route from a standing start.
+MEDALS = (("Gold", 28.0), ("Silver", 23.0), ("Bronze", 16.0))
+
+
+class Ring(NamedTuple):
+    centre: Vec3
+    facing: Vec3
+
+
+def lay_rings(world: World, route: Route) -> list[Ring]:
+    rings = []
+    # The last is a little short of the end, which is often a wall or the water.
+    last = max(route.length - 20.0, route.length / 2.0)
+    for station in np.linspace(0.0, last, max(round(last / RING_SPACING), 1) + 1)[1:].tolist():
+        before, here = (
+            Autopilot(route, progress=max(station - 20.0, 0.0)),
+            Autopilot(route, progress=station),
+        )
+        side, street = right_of(before.heading), street_height(world, here.start)
+        around = (
+            here.start + side * across + before.heading * along
+            for across in (-35.0, -20.0, 20.0, 35.0)
+            for along in (-40.0, 0.0)
+        )
+        roofs = (world.raycast(place + UP * 5000.0, DOWN) for place in around)
+        tallest = max((hit.point.z - street for hit in roofs if hit), default=0.0)
+        height = street + clamp(0.55 * tallest, LOWEST_RING, HIGHEST_RING)
+        rings.append(Ring(here.start + UP * height, unit(before.heading)))
+    return rings
+
+
+class TimeTrial(Mode):
+    def __init__(self, world: World, route: Route) -> None:
+        super().__init__()
+        self.route, self.rings = route, lay_rings(world, route)
+        self._stored = best_times.load_best_times()
+        self.messages += filter(None, [self._stored.problem])
+        self._recorder: Recorder | None = None
+        self._scratch = best_times.ghost_file(f"running-{os.getpid()}")
+        self.splits: list[float] = []
+        self.ghost: Replay | None = None
+        self.medal: str | None = None
+        # The time on the clock, without the penalties.
+        self.running_for = self._penalties = 0.0
+
+    @property
+    def is_finished(self) -> bool:
+        return len(self.splits) == len(self.rings)
+
+    @property
+    def seconds(self) -> float:
+        return self.splits[-1] if self.is_finished else self.running_for + self._penalties
+
+    @property
+    def status(self) -> str:
+        best = self._stored.value.runs.get(self._key)
+        record = f"     best {best.seconds:.2f}" if best else ""
+        return f"{self.seconds:.2f} s     ring {len(self.splits)} / {len(self.rings)}{record}"
+
+    def start(self, hero: Swinger) -> Vec3:
+        self.close()
+        line, body = Autopilot(self.route), hero.tuning.body
+        height = street_height(hero.world, line.start) + body.half_spine + body.reach
+        hero.teleport(line.start + UP * height, facing=line.heading)
+        self._tuning, self._last = hero.tuning, hero.state.position
+        self._key = best_times.key_of(hero.world, self.route, hero.tuning)
+        self.splits, self.medal, self.ghost = [], None, None
+        self.running_for = self._penalties = 0.0
+        with contextlib.suppress(SilklineError):
+            self.ghost = Replay(best_times.ghost_file(self._key))
+        targets = ", ".join(f"{name} {self.route.length / pace:.0f} s" for name, pace in MEDALS)
+        self.messages.append(f"{self.route.name}: the clock starts when you move.\n{targets}")
+        return line.heading
+
+    def before_tick(self, hero: Swinger, input: Input) -> None:
+        if self.is_finished:
+            return
+        if self.running_for == 0.0:
+            if hero.tuning is not self._tuning:
+                self.start(hero)
+            if not any((*input.move, *input._buttons)):
+                return
+            self._record(hero)
+        self._pass_ring(hero)
+        self.running_for += 1.0 / hero.tuning.tick_rate
+
+    def close(self) -> None:
+        if self._recorder is not None:
+            self._recorder.close()
+            self._scratch.unlink(missing_ok=True)
+        self._recorder = None
+
+    def _record(self, hero: Swinger) -> None:
+        # With nowhere to write, the race is still run; it only leaves no ghost.
+        with contextlib.suppress(OSError):
+            self._scratch.parent.mkdir(parents=True, exist_ok=True)
+            self._recorder = Recorder(hero, self._scratch)
+
+    def _pass_ring(self, hero: Swinger) -> None:
+        ring, start, end = self.rings[len(self.splits)], self._last, hero.state.position
+        self._last = end
+        if hero.tuning is not self._tuning and hero.tuning != self._tuning:
+            self._key = ""
+        before, after = dot(start - ring.centre, ring.facing), dot(end - ring.centre, ring.facing)
+        if not before < 0.0 <= after:
+            return
+        off = norm(start + (end - start) * (before / (before - after)) - ring.centre)
+        if off > NEAR_MISS:
+            return
+        self._penalties += PENALTY * (off > RING_RADIUS)
+        self.splits.append(self.running_for + self._penalties)
+        best, split = self._stored.value.runs.get(self._key), self.splits[-1]
+        gap = (
+            f"  ({split - best.splits[len(self.splits) - 1]:+.2f})"
+            if best and len(best.splits) == len(self.rings)
+            else ""
+        )
+        self.messages.append(
+            f"{split:.2f}{gap}" + (f"  missed: +{PENALTY:g} s" if off > RING_RADIUS else "")
+        )
+        self.cues.append(Cue("miss" if off > RING_RADIUS else "ring"))
+        if self.is_finished:
+            self._finish(hero, best.seconds if best else math.inf)
+
+    def _finish(self, hero: Swinger, best_seconds: float) -> None:
+        self.medal = next(
+            (name for name, pace in MEDALS if self.seconds <= self.route.length / pace), None
+        )
+        verdict = f"{self.medal or 'No medal'}: {self.seconds:.2f} s."
+        if not self._key:
+            verdict += " Not kept, because the tuning changed."
+        elif self.seconds < best_seconds:
+            run = best_times.Best(
+                level=hero.world._level.name,
+                route=self.route.name,
+                seconds=self.seconds,
+                splits=self.splits,
+            )
+            # Read again, in case another window has set a time meanwhile.
+            self._stored = best_times.load_best_times()
+            self._stored.value.runs[self._key] = run
+            verdict += f" {self._stored.save() or 'A new best!'}"
+            if self._recorder is not None:
+                self._recorder.close()
+                self._scratch.replace(best_times.ghost_file(self._key))
+        self.close()
+        self.messages.append(f"{verdict}\nRespawn to race again.")

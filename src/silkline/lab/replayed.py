@@ -1,0 +1,69 @@
+"""Between rides and replays."""
+
+import numpy as np
+
+from silkline._core.body import Command
+from silkline._core.events import NO_HAND, Kind, Reason, note
+from silkline._core.record import table, zeros
+from silkline._core.track import Sample, sample_once
+from silkline._files import PathLike
+from silkline.input import unpacked
+from silkline.lab import rider
+from silkline.lab.routes import Route
+from silkline.levels.polylines import without_repeats
+from silkline.replays.recorder import Recorder
+from silkline.replays.replay import Replay
+from silkline.spatial import checks
+from silkline.swinger import Swinger
+from silkline.world import World
+
+
+def record(world: World, ride: rider.Ride, path: PathLike) -> None:
+    autopilot = rider.Autopilot(ride.route)
+    hero = Swinger(world, *rider.flying_start(world, autopilot), autopilot.heading, ride.tuning)
+    notes = {"route": ride.route.name, "points": ride.route.points.tolist()}
+    with Recorder(hero, path, notes):
+        for command in ride.track["command"][1:]:
+            hero.step(unpacked(Command(command.tobytes())))
+
+
+def _route_of(replay: Replay) -> Route | None:
+    match replay.notes:
+        case {"route": str(name), "points": [_, _, *_] as points}:
+            return Route(name, without_repeats(checks.rows(points, "the route", 2)))
+    return None
+
+
+def _stored_body(replay: Replay, tick: int) -> bytes:
+    body = replay._body(tick)
+    for event in replay._events_of(tick):
+        note(body.log, Kind[event.kind.name], Reason.NONE, NO_HAND, event.point, event.speed)
+    body.log.told = body.log.count
+    return bytes(body.memory)
+
+
+def ride_of(replay: Replay, world: World | None) -> rider.Ride:
+    """Exact, with forces, for as long as running it again matches; from the stored path after."""
+    path = without_repeats(
+        np.concatenate([replay._positions[::60, :2], replay._positions[-1:, :2]])
+    )
+    given = _route_of(replay)
+    route = given or Route(
+        "free play", path if len(path) > 1 else path + np.array([[0, 0], [0, 1e-3]])
+    )
+    autopilot, samples = rider.Autopilot(route), zeros(Sample, replay.ticks + 1)
+    exact = replay._matching_bodies(world) if world else iter(())
+    for tick in range(replay.ticks + 1):
+        body = np.frombuffer(bytearray(next(exact, None) or _stored_body(replay, tick)), np.uint8)
+        sample_once(body, autopilot.pilot.memory, autopilot.waypoints, samples, tick)
+    track = table(Sample, samples)
+    if given is None:
+        # With no route, progress is the way gone, teleports apart.
+        track["time"] = replay._times
+        track["progress"][1:] = np.cumsum(
+            np.hypot(*track["velocity"][1:, :2].T) * np.diff(replay._times)
+        )
+    street = rider.street_height(world, autopilot.start) if world else 0.0
+    return rider.Ride(
+        route, replay.tuning, track, given is not None and autopilot.pilot.finished, street
+    )

@@ -1,0 +1,208 @@
+"""`Replay`: a recording, read back."""
+
+import bisect
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from silkline._core.body import MOST_BENDS, Body
+from silkline._core.record import table
+from silkline._files import PathLike, readable
+from silkline._frames import blend
+from silkline.errors import BadValueError, SilklineError
+from silkline.input import Input
+from silkline.replays import container, ticks
+from silkline.spatial import checks
+from silkline.state import Event, EventKind, State
+from silkline.swinger import Swinger
+from silkline.tuning import Tuning
+from silkline.world import World
+
+MOST_BYTES = 1_000_000_000
+MOST_PARTS = 10_000_000
+# A file may name these, and nothing else.
+_METHODS = ("add_impulse", "attach", "move_anchor", "release", "teleport", "zip_to")
+_PROPERTIES = ("velocity", "external_force")
+_MALFORMED = (KeyError, IndexError, TypeError, ValueError, AttributeError, OverflowError)
+# Further than this in one tick, in metres, is a teleport, and is not interpolated.
+_LEAP = 20.0
+
+
+class Replay:
+    """A `.silk` file. Tick 0 is the start, and tick `ticks` the end.
+
+    `is_complete` is false if the file was cut short, and then it holds what came before the cut.
+    """
+
+    def __init__(self, path: PathLike) -> None:
+        self._path = readable(path, most_bytes=MOST_BYTES)
+        chunks = container.decode(self._path.read_bytes(), self._path)
+        if not chunks:
+            raise BadValueError(f"{path} is cut short before its first tick. Record it again.")
+        (self._header, self._corners), *rest = chunks
+        self.is_complete = bool(rest) and "end" in rest[-1].facts
+        try:
+            self.release, self.notes = str(self._header["release"]), self._header["notes"]
+            preset, values = self._header["tuning"]
+            self.tuning = Tuning.preset(preset).replace(values)
+            self._gather(rest[:-1] if self.is_complete else rest)
+        except _MALFORMED as error:
+            raise container.damaged(self._path, error) from None
+        self.ticks, self.seconds = len(self._inputs), float(self._times[-1])
+
+    def _gather(self, chunks: list[container.Chunk]) -> None:
+        inputs, sums = [np.empty((0, ticks.INPUT_WIDTH))], [np.empty(0, np.uint16)]
+        paths = [checks.rows([self._header["start"]], "start", ticks.PATH_WIDTH)]
+        self._calls: dict[int, list[list[Any]]] = defaultdict(list)
+        self._events: dict[int, list[dict[str, Any]]] = defaultdict(list)
+        self._bends: list[tuple[int, Any]] = [(0, [[], []])]
+        done = 0
+        for facts, numbers in chunks:
+            for columns, more in zip(
+                (inputs, paths, sums), ticks.decode(numbers, facts["ticks"]), strict=True
+            ):
+                columns.append(more)  # type: ignore[attr-defined]
+            for tick, *call in facts["calls"]:
+                self._calls[done + tick].append(call)
+            for tick, kind, reason, hand, *point, speed in facts["events"]:
+                where = {"point": checks.vector(point, "point"), "speed": float(speed)}
+                self._events[done + tick + 1].append(
+                    {"kind": EventKind(kind), "reason": reason, "hand": hand, **where}
+                )
+            self._bends.append((done + 1, [[], []]))
+            for tick, (left, right) in facts["bends"]:
+                both = [
+                    checks.rows(each, "bends", 3)[:MOST_BENDS].tolist() for each in (left, right)
+                ]
+                self._bends.append((done + tick + 1, both))
+            done += facts["ticks"]
+        self._inputs, self._positions, self._sums = map(np.concatenate, (inputs, paths, sums))
+        if not np.isin(self._positions[:, 10], range(len(ticks.MODES))).all():
+            raise ValueError("an unknown mode")
+        rates = np.full(done, self.tuning.tick_rate)
+        for tick, calls in sorted(self._calls.items()):
+            for name, *arguments in calls:
+                if name == "tuning" and "tick_rate" in arguments[0]:
+                    rates[tick:] = checks.positive(arguments[0]["tick_rate"], "tick_rate")
+        self._times = np.concatenate([[0.0], np.cumsum(1.0 / rates)])
+
+    def state_at(self, seconds: float, since: float | None = None) -> State:
+        """The stored path at any time, to half a millimetre, with the events after `since`.
+
+        It needs neither the level nor the physics that made it, and has no forces.
+        """
+        time = min(checks.number(seconds, "seconds", least=0.0), self.seconds)
+        tick = self._tick_at(time)
+        later = min(tick + 1, self.ticks)
+        start, end = self._body(tick), self._body(later)
+        if later > tick and np.abs(np.subtract(end.position, start.position)).max() < _LEAP:
+            data = blend(start.memory, end.memory, (time - start.time) / (end.time - start.time))
+        else:
+            data = bytes(start.memory)
+        first = tick + 1 if since is None else self._tick_at(checks.number(since, "since")) + 1
+        return State(
+            data,
+            {},
+            tuple(event for each in range(first, tick + 1) for event in self._events_of(each)),
+        )
+
+    def input_at(self, seconds: float) -> Input:
+        tick = min(self._tick_at(checks.number(seconds, "seconds", least=0.0)), self.ticks - 1)
+        return ticks.input_at(self._inputs[tick]) if self.ticks else Input()
+
+    def world(self, level: PathLike | None = None) -> World:
+        """The world as it was at the start. Give `level` if its file has moved."""
+        try:
+            world = self._level(level)
+            for number in self._header["removed"]:
+                world.remove(world._parts[number])
+            corners = np.frombuffer(self._corners, "<f8").reshape(-1, 3, 3)
+            for number, takes_web, count in self._header["added"]:
+                world._scene.skip_to_part(min(number, MOST_PARTS))
+                world.add(corners[:count], takes_web)
+                corners = corners[count:]
+            world._scene.skip_to_part(min(self._header["part_count"], MOST_PARTS))
+        except SilklineError:
+            raise
+        except _MALFORMED as error:
+            raise container.damaged(self._path, error) from None
+        return world
+
+    def verify(self, level: PathLike | None = None) -> int | None:
+        """Run it again. Returns the first tick that differs by so much as a bit, or `None`."""
+        matched = sum(1 for _ in self._matching_bodies(self.world(level)))
+        return None if matched == self.ticks + 1 else matched
+
+    def _matching_bodies(self, world: World) -> Iterator[bytes]:
+        """The start, and then each tick run again for as long as it matches."""
+        try:
+            position, velocity, facing = self._header["birth"]
+            hero = Swinger(world, position, velocity, facing, self.tuning)
+            for tick in range(self.ticks + 1):
+                if tick > 0:
+                    hero.step(ticks.input_at(self._inputs[tick - 1]))
+                    if ticks.checksums(table(Body, hero._memory))[0] != self._sums[tick - 1]:
+                        return
+                    yield hero._now
+                for name, *arguments in self._calls.get(tick, ()):
+                    _call(hero, name, arguments)
+                if tick == 0:
+                    yield hero._now
+        except SilklineError:
+            # A call that this release refuses, such as another's snapshot, is a difference.
+            return
+        except _MALFORMED as error:
+            raise container.damaged(self._path, error) from None
+
+    def _level(self, moved: PathLike | None) -> World:
+        identity = self._header["level"]
+        if "file" in identity:
+            places = (
+                [Path(moved)]
+                if moved
+                else [Path(identity["file"]), self._path.with_name(Path(identity["file"]).name)]
+            )
+            file = next((place for place in places if place.is_file()), None)
+            if file is None:
+                raise BadValueError(
+                    f"{self._path} was made in {identity['file']}, and there is no {places[0]}. Name the level's file (--level)."
+                )
+            world = World.load(file, **identity["options"])
+        else:
+            world = World.city(identity["seed"]) if "seed" in identity else World.empty()
+        if world._identity()["digest"] != identity["digest"]:
+            raise BadValueError(
+                f"The level {world._level.name} has changed since {self._path} was recorded. "
+                "Name the file as it was then (--level)."
+            )
+        return world
+
+    def _tick_at(self, seconds: float) -> int:
+        return max(int(np.searchsorted(self._times, seconds + 1e-9)) - 1, 0)
+
+    def _events_of(self, tick: int) -> Iterator[Event]:
+        return (Event(time=float(self._times[tick]), **each) for each in self._events.get(tick, ()))
+
+    def _body(self, tick: int) -> Body:
+        _, bends = self._bends[bisect.bisect(self._bends, tick, key=lambda each: each[0]) - 1]
+        return ticks.body_at(self._positions[tick], float(self._times[tick]), bends)
+
+
+def _call(hero: Swinger, name: str, arguments: list[Any]) -> None:
+    if name in _METHODS:
+        getattr(hero, name)(*arguments)
+    elif name in _PROPERTIES:
+        setattr(hero, name, arguments[0])
+    elif name == "tuning":
+        hero.tuning = hero.tuning.replace(arguments[0])
+    elif name == "restore":
+        hero.restore(bytes.fromhex(arguments[0]))
+    elif name == "add":
+        hero.world.add(*arguments)
+    elif name == "remove":
+        hero.world.remove(hero.world._parts[arguments[0]])
+    else:
+        raise KeyError(name)
