@@ -18,6 +18,5 @@ for name in ("nothing", *LEFT_OUT.split()):
     )
     clean = " / ".join(f"{100 * each.clean:.0f}" for each in columns)
     jolt = max(each.top_acceleration for each in columns)
-    print(
-        f"| {name} | {clean} | {columns[0].speed:.1f} | {100 * columns[0].real_swings:.0f} | {jolt:.0f} |"
-    )
+    speed, real = columns[0].speed, 100 * columns[0].real_swings
+    print(f"| {name} | {clean} | {speed:.1f} | {real:.0f} | {jolt:.0f} |")

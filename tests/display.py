@@ -33,30 +33,28 @@ class Player:
 
 
 @contextmanager
-def playing(*arguments, cwd=None, command="play"):
+def virtual_screen():
     if not (shutil.which("Xvfb") and shutil.which("xdotool")):
         pytest.skip("needs Xvfb and xdotool")
     server = ["Xvfb", "-displayfd", "1", "-screen", "0", "640x360x24", "-nolisten", "tcp"]
     with subprocess.Popen(
         server, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
     ) as screen:
-        env = os.environ | {"DISPLAY": f":{screen.stdout.readline().strip()}"}
-        command = [
-            sys.executable,
-            "-m",
-            "silkline",
-            command,
-            "--size",
-            "640x360",
-            *map(str, arguments),
-        ]
-        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-        with subprocess.Popen(command, env=env, cwd=cwd, **pipes) as game:
-            try:
-                player = Player(game, env)
-                player.wait_for("Playing")
-                player.do("mousemove 320 180", 0.5)
-                yield player
-            finally:
-                game.kill()
-                screen.terminate()
+        try:
+            yield os.environ | {"DISPLAY": f":{screen.stdout.readline().strip()}"}
+        finally:
+            screen.terminate()
+
+
+@contextmanager
+def playing(*arguments, cwd=None, command="play"):
+    line = [sys.executable, "-m", "silkline", command, "--size", "640x360", *map(str, arguments)]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with virtual_screen() as env, subprocess.Popen(line, env=env, cwd=cwd, **pipes) as game:
+        try:
+            player = Player(game, env)
+            player.wait_for("Playing")
+            player.do("mousemove 320 180", 0.5)
+            yield player
+        finally:
+            game.kill()

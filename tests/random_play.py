@@ -32,3 +32,14 @@ def place_on_a_street(world, dice):
         hit = world.spherecast((x, y, 700), (0, 0, -1), 800, 1.0)
         if hit.point.z < 0.1:
             return x, y, dice.uniform(2, 60)
+
+
+def audit(auditor, hero, dice, seconds):
+    """Returns the distance covered."""
+    states = [hero.state, *random_play(hero, dice, seconds)]
+    path = np.array([state.position for state in states])
+    assert np.isfinite(path).all()
+    assert np.isfinite([*states[-1].velocity, *states[-1].rotation]).all()
+    assert len(auditor.crossings(path[:-1], path[1:])) == 0
+    assert auditor.deepest_overlap(path) < 0.005
+    return np.linalg.norm(np.diff(path, axis=0), axis=1).sum()

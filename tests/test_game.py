@@ -18,8 +18,8 @@ def test_real_keys_chain_swings_and_the_mouse_turns_the_view():
     config_folder().mkdir()
     (config_folder() / "settings.toml").write_text("drift = false")
     with playing("--seconds", 14, "--json") as player:
-        # Shift is held too: it must not turn space into another button.
-        player.do("keydown Shift_R", "keydown w", 0.3, "key space", 0.4, "mousedown 1", 10.5)
+        # The right shift key is held too: it must not turn space into another button.
+        player.do("keydown 62", "keydown w", 0.3, "key space", 0.4, "mousedown 1", 10.5)
         player.do(*["mousemove_relative 50 0", 0.15] * 6)
         result = json.loads(player.result())
     assert result["swings"] >= 3

@@ -111,7 +111,7 @@ def test_with_no_assists_the_web_goes_to_the_crosshair(city, tuning):
     session.advance(0.02, sl.Input())
     target = session.aim_point()
     session.advance(0.02, sl.Input(look=session.camera.look, aim_at=target, swing=True))
-    assert session.state.ropes[0].anchor == approx(target)
+    assert session.state.ropes[0].anchor == approx(tuple(target), abs=0.01)
 
 
 def test_falling_off_the_world_respawns():

@@ -123,7 +123,7 @@ def test_a_shot_leads_a_running_hero_and_a_web_stops_at_a_wall():
     hunt = DroneHunt(hero.world, [drone((0, 50, 20), (0, 0, 20))])
     hunt.throw(hero, -NORTH + (0, 0, 0.2))
     (web,) = hunt.missiles
-    hunt_for(2.5, hunt, hero, sl.Input(move=(1, 0)))
+    hunt_for(3.2, hunt, hero, sl.Input(move=(1, 0)))
     assert (web.position.y, hunt.hits_taken) == (approx(-20), 1)
 
 

@@ -178,7 +178,7 @@ def test_the_first_format_still_plays():
     replay = sl.Replay(DATA / "replay_v1.silk")
     assert (replay.ticks, replay.is_complete, replay.input_at(1)) == (360, True, HOLD)
     assert replay.state_at(0).position == approx(replay.world().spawn, abs=1e-3)
-    assert replay.state_at(1).ropes
+    assert replay.state_at(0.2).ropes
     assert replay.state_at(3, since=0).events[0].reason == "leap"
 
 

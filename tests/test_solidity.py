@@ -2,21 +2,10 @@
 
 import numpy as np
 from naive import Auditor
-from random_play import place_on_a_street, random_play
+from random_play import audit, place_on_a_street
 from scenes import ARCADE, CLASSIC, PHYSICAL, boxes, soup
 
 import silkline as sl
-
-
-def audit(auditor, hero, dice, seconds):
-    """Returns the distance covered."""
-    states = [hero.state, *random_play(hero, dice, seconds)]
-    path = np.array([state.position for state in states])
-    assert np.isfinite(path).all()
-    assert np.isfinite([*states[-1].velocity, *states[-1].rotation]).all()
-    assert len(auditor.crossings(path[:-1], path[1:])) == 0
-    assert auditor.deepest_overlap(path) < 0.005
-    return np.linalg.norm(np.diff(path, axis=0), axis=1).sum()
 
 
 def test_the_auditor_sees_a_crossing_and_an_overlap():

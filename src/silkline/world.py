@@ -18,6 +18,7 @@ from silkline._files import PathLike
 from silkline.errors import BadValueError
 from silkline.levels import shapes
 from silkline.levels.level import Level
+from silkline.levels.options import LoadOptions
 from silkline.levels.spawn import Spawn, find_spawn, is_safe
 from silkline.spatial import checks
 from silkline.spatial.arc import Arc, crossing_times, dot
@@ -109,11 +110,26 @@ class World:
         return cls._from_level(build_city(checks.whole_number(seed, "seed")))
 
     @classmethod
-    def load(cls, path: PathLike) -> "World":
-        """Read an OpenStreetMap file: `.osm.pbf` or `.osm`."""
+    def load(
+        cls,
+        path: PathLike,
+        *,
+        up: str | None = None,
+        scale: float | None = None,
+        height_property: str | None = None,
+        height_unit: str | None = None,
+        default_height: float | None = None,
+        lat: float | None = None,
+        lon: float | None = None,
+    ) -> "World":
+        """Read a mesh (glTF, GLB, OBJ, STL, PLY) or a map (OSM, PBF, GeoJSON, Overpass JSON).
+
+        `up` and `scale` are for meshes. The rest are for maps: `lat` and `lon` place the spawn.
+        """
         from silkline.levels.load import load_level
 
-        return cls._from_level(load_level(path))
+        options = LoadOptions(up, scale, height_property, height_unit, default_height, lat, lon)
+        return cls._from_level(load_level(path, options))
 
     @classmethod
     def _from_level(cls, level: Level) -> "World":

@@ -207,6 +207,8 @@ class Body(Record):
     stumble: float
     # Just placed, and not yet sure whether it stands.
     is_new: bool
+    # Another engine does the colliding, so the step passes through everything.
+    is_carried: bool
     was_touching: bool
     touched_normal: Vec3
     # No surface is within this distance of the spine, in that revision of the world. It saves

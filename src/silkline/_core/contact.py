@@ -80,7 +80,7 @@ def try_to_stand(world: Geometry, tuning: Knobs, body: Body, reach: float) -> bo
 def glide(world: Geometry, tuning: Knobs, body: Body, move: Vec3) -> None:
     """Carry a body that is off the ground through `move`, and land it if it meets a floor."""
     shape = capsule_of(tuning)
-    if norm(move) + shape.radius + SKIN < body.clearance:
+    if body.is_carried or norm(move) + shape.radius + SKIN < body.clearance:
         place(body, body.position + move)
         body.was_touching = False
         return

@@ -219,7 +219,7 @@ def hold(tuning: Knobs, body: Body, floor_normal: Vec3, seconds: float) -> None:
 
 
 @kernel
-def excess(tuning: Knobs, body: Body) -> Vec3:
+def excess(tuning: Knobs, body: Body, seconds: float) -> Vec3:
     """This tick's share of the move that would bring the body back within its ropes."""
     move = ZERO
     can_pay = dot(body.velocity, body.velocity) > 2.0 * tuning.body.gravity * UNPAID_EXCESS
@@ -231,7 +231,7 @@ def excess(tuning: Knobs, body: Body) -> Vec3:
             rope.is_drawing = rope.is_drawing and over > TAUT
             over -= 0.0 if can_pay or rope.is_drawing else UNPAID_EXCESS
             move += unit(to_pivot) * over if over > TAUT else ZERO
-    return capped(move, TAKE_UP_SPEED * tuning.tick)
+    return capped(move, TAKE_UP_SPEED * seconds)
 
 
 @kernel

@@ -50,6 +50,9 @@ def read_command(body: Body, command: Command) -> None:
 
 @kernel
 def sense(world: Geometry, tuning: Knobs, body: Body) -> None:
+    if body.is_carried:
+        look_around(world, tuning, body)
+        return
     keep_clear(world, tuning, body)
     lost_footing = body.mode == Mode.GROUND and not world.parts[body.footing.part].present
     if (body.is_new or lost_footing) and not try_to_stand(world, tuning, body, SKIN):
@@ -99,7 +102,7 @@ def _hold_ropes(world: Geometry, tuning: Knobs, body: Body) -> None:
     on_foot = body.mode == Mode.GROUND
     rope.hold(tuning, body, body.footing.normal if on_foot else ZERO, tuning.tick)
     dive.keep_speed(tuning, body)
-    move = rope.excess(tuning, body)
+    move = rope.excess(tuning, body, tuning.tick)
     if norm(move) > 0.0:
         if on_foot and move.z > norm(flatten(move)):
             leave_ground(body)

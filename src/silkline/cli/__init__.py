@@ -7,17 +7,15 @@ from typing import Annotated
 import typer
 
 from silkline._version import __version__
-from silkline.cli import aim, bearing, compare, output, play, replay, ride, simulate
+from silkline.cli import aim, bearing, compare, inspect, output, play, replay, ride, simulate
+from silkline.cli.level_options import with_level_options
 from silkline.errors import SilklineError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-app.command()(play.play)
-app.command()(replay.replay)
-app.command()(simulate.simulate)
-app.command()(ride.ride)
-app.command()(compare.compare)
-app.command()(aim.aim)
-app.command()(bearing.bearing)
+for command in (play.play, simulate.simulate, ride.ride, inspect.inspect, aim.aim):
+    app.command()(with_level_options(command))
+for plain_command in (replay.replay, compare.compare, bearing.bearing):
+    app.command()(plain_command)
 
 
 @app.callback(invoke_without_command=True)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from silkline._files import writable
-from silkline.cli import output
+from silkline.cli import level_options, output
 from silkline.errors import BadValueError
 
 if TYPE_CHECKING:
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 Level = Annotated[
     Path | None,
-    typer.Argument(metavar="[LEVEL]", help="A map file. Without it, the built-in city."),
+    typer.Argument(metavar="[LEVEL]", help="A map or a mesh. Without it, the built-in city."),
 ]
 Seed = Annotated[int, typer.Option(min=0, metavar="N", help="Which built-in city.")]
 Preset = Annotated[
@@ -41,11 +41,17 @@ def chosen_tuning(preset: str | None, file: Path | None) -> "Tuning":
     return Tuning.load(file) if file else Tuning.preset("arcade" if preset is None else preset)
 
 
-def chosen_world(level: Path | None, seed: int) -> "World":
+def chosen_world(level: Path | None, seed: int, *, quietly: bool = False) -> "World":
     from silkline.world import World
 
+    reading = level_options.current.get({})
+    if reading and level is None:
+        raise BadValueError(f"{', '.join(reading)}: that is for a level's file, and none is named.")
     with output.working("Building the level"):
-        return World.load(level) if level else World.city(seed)
+        world = World.load(level, **reading) if level else World.city(seed)
+    if not quietly and any(what.startswith("skipped") for what in world._level.tally):
+        output.say(f"Some of {level} was skipped. `silkline inspect` says what.")
+    return world
 
 
 def check_outputs(

@@ -1,6 +1,7 @@
 """The game: a session, shown in a window and played with the controls."""
 
 import inspect
+from collections.abc import Callable
 from functools import partial
 
 from silkline._frames import LONGEST_FRAME
@@ -42,7 +43,11 @@ class Game(Screen):
         self._watch = TuningWatch(options.tuning_file) if options.tuning_file else None
         self._mode_view = view_of(session.mode, base, self.stage.actors)
         modes = {title: partial(self._start_mode, name) for name, title in MODES.items()}
-        actions = {"Respawn": session.respawn, **modes, "Quit": self.quit}
+        actions: dict[str, Callable[[], None]] = {
+            "Respawn": session.respawn,
+            **modes,
+            "Quit": self.quit,
+        }
         self.menu = PauseMenu(base, self.controls, self._stored.value, self._save_settings, actions)
         self.controls.on_press = self._press
         self._apply_settings()

@@ -27,9 +27,7 @@ def _torus(radius: float, thickness: float, sides: int = 40) -> Floats:
     grid = np.stack(
         [reach * np.cos(around), thickness * np.sin(through), reach * np.sin(around)], axis=-1
     )
-    return shapes.split_quads(
-        np.stack([grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1]], axis=2)
-    )
+    return shapes.sheet(grid)
 
 
 def _solid(parent: Any, triangles: Floats, colour: widgets.Colour, *, glows: bool = False) -> Any:

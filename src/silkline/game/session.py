@@ -3,8 +3,6 @@
 import math
 from collections import Counter
 
-import numpy as np
-
 from silkline.camera import CameraView, ChaseCamera
 from silkline.errors import BadValueError, suggest
 from silkline.game.modes.hunt import DroneHunt
@@ -70,12 +68,7 @@ class Tour:
 
 
 def _tour_routes(world: World, route: str | None) -> list[Route]:
-    if route is not None:
-        return [find_route(world, route)]
-    if world.routes:
-        return routes_of(world)[:6]
-    ends = world.spawn, world.spawn + world.spawn_facing * 300.0
-    return [Route("straight on", np.array(ends)[:, :2])]
+    return routes_of(world)[:6] if route is None else [find_route(world, route)]
 
 
 class Session:

@@ -3,6 +3,7 @@
 import math
 from typing import Any
 
+import numpy as np
 from panda3d import core
 
 from silkline.camera import CameraView
@@ -10,7 +11,9 @@ from silkline.engines.panda3d import Figure, RopeDrawer, meshes, place_camera
 from silkline.game import facades, streets
 from silkline.game.lighting import CITY_SHADOW, HERO_SHADOW, VIEW, Lighting
 from silkline.game.quality import Quality
+from silkline.game.surfaces import build_surfaces
 from silkline.levels import shapes
+from silkline.levels.level import Level, Surface
 from silkline.state import State
 from silkline.world import World
 
@@ -32,15 +35,11 @@ class Stage:
         # For what a mode adds, lit as the hero is.
         self.actors = self._layer("figure")
 
-        buildings = self._layer("facade", casts_shadows=True)
-        core.CullBinManager.get_global_ptr().add_bin(
-            "buildings", core.CullBinManager.BT_front_to_back, 21
-        )
-        buildings.set_bin("buildings", 0)
-        facades.build_facades(buildings, level)
-        streets.build_ground(self._layer("ground"), level)
-        streets.build_trees(level.parks).reparent_to(self._layer("plain", casts_shadows=True))
-        streets.build_traffic(level.streets).reparent_to(self._layer("plain", traffic=True))
+        if not level.has_ground:
+            surfaces = level.surfaces or [Surface(world.triangles, np.full(4, 0.7), None, None)]
+            build_surfaces(self._layer("plain", casts_shadows=True), surfaces)
+        else:
+            self._build_city(level)
 
         self._sky = self._layer("sky")
         dome = shapes.boxes((-1.0, -1.0, -1.0), (1.0, 1.0, 1.0))
@@ -79,6 +78,17 @@ class Stage:
     def refresh_shadows(self) -> None:
         if self._lighting is not None:
             self._lighting.refresh()
+
+    def _build_city(self, level: Level) -> None:
+        bins = core.CullBinManager.get_global_ptr()
+        if bins.find_bin("buildings") < 0:
+            bins.add_bin("buildings", bins.BT_front_to_back, 21)
+        buildings = self._layer("facade", casts_shadows=True)
+        buildings.set_bin("buildings", 0)
+        facades.build_facades(buildings, level)
+        streets.build_ground(self._layer("ground"), level)
+        streets.build_trees(level.parks).reparent_to(self._layer("plain", casts_shadows=True))
+        streets.build_traffic(level.streets).reparent_to(self._layer("plain", traffic=True))
 
     def _layer(self, shader: str, *, casts_shadows: bool = False, traffic: bool = False) -> Any:
         path = self._base.render.attach_new_node(shader)

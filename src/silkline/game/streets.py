@@ -196,9 +196,7 @@ def build_trees(parks: Floats) -> Any:
     rings = np.array(
         [np.column_stack([r * np.cos(turns), r * np.sin(turns), 0 * turns + z]) for r, z in profile]
     )
-    model = shapes.split_quads(
-        np.stack([rings[:-1, :-1], rings[:-1, 1:], rings[1:, 1:], rings[1:, :-1]], axis=2)
-    )
+    model = shapes.sheet(rings)
     leaves = dice.uniform((0.2, 0.42, 0.14), (0.45, 0.56, 0.2), (len(places), 1, 3))
     colours = np.where(model[..., 2].min(axis=1)[:, None] == 0.0, (0.35, 0.25, 0.18), leaves)
     angles = dice.uniform(0.0, 2.0 * np.pi, len(places))

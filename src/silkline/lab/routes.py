@@ -20,6 +20,8 @@ from silkline.world import World
 MOST_BYTES = 20_000_000
 # In metres.
 SHORTEST, LONGEST, FURTHEST_FROM_LEVEL = 30.0, 50_000.0, 2000.0
+# Of the route that a level with no streets is given.
+UNNAMED_LENGTH = 150.0
 COLUMN_NAMES = [("lon", "lat"), ("lng", "lat"), ("longitude", "latitude"), ("x", "y")]
 FILE_SUFFIXES = (".geojson", ".json", ".csv", ".tsv", ".txt")
 
@@ -41,10 +43,10 @@ class Route:
 
 def routes_of(world: World) -> list[Route]:
     if not world.routes:
-        raise BadValueError(
-            "This level has no named streets to ride. Give a route file: GeoJSON lines for a "
-            "map, or a CSV of x,y in metres."
-        )
+        start, way = world.spawn, world.spawn_facing
+        wall = world.raycast(start, way, UNNAMED_LENGTH)
+        end = start + way * max(wall.distance if wall else UNNAMED_LENGTH, SHORTEST)
+        return [Route("straight on from the spawn", np.array([start[:2], end[:2]]))]
     return [Route(name, points) for name, points in world.routes.items()]
 
 

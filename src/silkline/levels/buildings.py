@@ -10,6 +10,7 @@ import shapely
 
 from silkline.levels import heights
 from silkline.levels.features import Area, Tags, says
+from silkline.levels.options import LoadOptions
 from silkline.levels.shapes import split_quads
 from silkline.spatial.checks import Floats
 
@@ -43,8 +44,8 @@ def _remainder(outline: Prism, parts: list[Prism]) -> Iterator[Prism]:
             yield outline._replace(shape=piece, top=top)
 
 
-def prisms_of(areas: list[Area], tally: Counter[str]) -> list[Prism]:
-    storey = heights.storey_height(area.tags for area in areas)
+def prisms_of(areas: list[Area], options: LoadOptions, tally: Counter[str]) -> list[Prism]:
+    reader = heights.HeightReader([area.tags for area in areas], options, tally)
     outlines: list[Prism] = []
     parts: list[Prism] = []
     for number, (shape, tags) in enumerate(areas):
@@ -53,7 +54,7 @@ def prisms_of(areas: list[Area], tally: Counter[str]) -> list[Prism]:
         if _is_underground(tags):
             tally["skipped: underground"] += 1
             continue
-        base, top = heights.span(tags, storey, tally)
+        base, top = reader.span(tags)
         if top <= base or shape.area == 0.0:
             tally["skipped: no volume"] += 1
         else:

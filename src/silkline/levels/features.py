@@ -9,6 +9,7 @@ from silkline.spatial.checks import Floats
 
 Tags = Mapping[str, Any]
 
+UNCLOSED = "skipped: outline not closed, or members missing"
 OSM_CREDIT = "© OpenStreetMap contributors"
 
 

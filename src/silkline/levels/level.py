@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 from silkline.levels.spawn import Spawn
 from silkline.spatial.checks import Floats
 
+MOST_BYTES, MOST_TRIANGLES, MOST_BUILDINGS = 500_000_000, 10_000_000, 300_000
+
 # From (n, 2) longitudes and latitudes to (n, 2) metres.
 Projection = Callable[[Floats], Floats]
 
@@ -18,6 +20,16 @@ Projection = Callable[[Floats], Floats]
 class Street(NamedTuple):
     points: Floats
     width: float
+
+
+class Surface(NamedTuple):
+    """A piece of a mesh as it is drawn. `colours` broadcasts to `(n, 3, 4)`."""
+
+    triangles: Floats
+    colours: Floats
+    uv: Floats | None
+    # A Pillow image.
+    picture: Any
 
 
 @dataclass
@@ -28,6 +40,7 @@ class Level:
     triangles: Floats = field(default_factory=lambda: np.empty((0, 3, 3)))
     # The building that each triangle belongs to.
     owners: NDArray[np.int64] = field(default_factory=lambda: np.empty(0, np.int64))
+    surfaces: list[Surface] = field(default_factory=list)
     has_ground: bool = False
     # Best first.
     routes: dict[str, Floats] = field(default_factory=dict)

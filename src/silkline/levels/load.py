@@ -1,21 +1,106 @@
-"""Picks the reader for a level's file."""
+"""Tells what a level's file holds, and hands it to its reader."""
 
-from silkline._files import PathLike, readable
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+from silkline._files import PathLike, read_text, readable
 from silkline.errors import BadValueError
-from silkline.levels.level import Level
+from silkline.levels.features import Features
+from silkline.levels.level import MOST_BYTES, Level
+from silkline.levels.options import LoadOptions
 
-MOST_BYTES = 1_000_000_000
+# What each ending may hold. Downloads often have no ending, and are told by their content.
+ENDINGS = {
+    ".pbf": ("OpenStreetMap PBF",),
+    ".osm": ("OpenStreetMap XML",),
+    ".xml": ("OpenStreetMap XML",),
+    ".json": ("GeoJSON", "Overpass JSON"),
+    ".geojson": ("GeoJSON", "Overpass JSON"),
+    ".gltf": ("glTF",),
+    ".glb": ("GLB",),
+    ".obj": ("OBJ",),
+    ".stl": ("STL",),
+    ".ply": ("PLY",),
+}
+MESHES = ("glTF", "GLB", "OBJ", "STL", "PLY")
+_SIGNS = (
+    (rb"^.{4,12}OSMHeader", "OpenStreetMap PBF"),
+    (rb"^glTF", "GLB"),
+    (rb"^ply\s", "PLY"),
+    (rb"^(PK\x03\x04|\x1f\x8b|BZh\d)", "a compressed archive"),
+    (rb"^version https://git-lfs", "a Git LFS pointer"),
+    (rb"(?i)^\s*(<\?xml[^>]*>\s*)?<(!doctype html|html)", "a web page"),
+    (rb"^\s*<.*<osm[\s>]|^\s*<osm[\s>]", "OpenStreetMap XML"),
+    (rb'^\s*\{.*?"elements"\s*:\s*\[', "Overpass JSON"),
+    (rb'^\s*[{\[].*?"(FeatureCollection|Feature|Polygon|MultiPolygon)"', "GeoJSON"),
+    (rb'^\s*\{.*?"(asset|accessors|bufferViews)"\s*:', "glTF"),
+    (rb"^\s*solid.*facet normal", "STL"),
+    (rb"(^|\n)v\s+[-+\d.]", "OBJ"),
+)
 
 
-def load_level(path: PathLike) -> Level:
-    file = readable(path, most_bytes=MOST_BYTES)
-    if file.suffix.lower() not in (".pbf", ".osm"):
+def _kind_of(file: Path) -> str:
+    with file.open("rb") as stream:
+        head = stream.read(4096)
+    if head.startswith((b"\xff\xfe", b"\xfe\xff")):
+        head = head[2:].replace(b"\0", b"")
+    head = head.removeprefix(b"\xef\xbb\xbf")
+    seen = next((kind for sign, kind in _SIGNS if re.search(sign, head, re.DOTALL)), None)
+    allowed = ENDINGS.get(file.suffix.lower(), ())
+    fitting = [ending for ending, kinds in ENDINGS.items() if seen in kinds]
+    if seen and not fitting:
+        raise BadValueError(f"{file} is {seen}, not a level. Unpack it, or download it again.")
+    if seen and (seen in allowed or not file.suffix):
+        return seen
+    if seen:
+        raise BadValueError(f"{file} is misnamed: it holds {seen}. End its name in {fitting[0]}.")
+    if not allowed:
+        raise BadValueError(f"Cannot tell what {file} holds. A level ends in {', '.join(ENDINGS)}.")
+    return allowed[0]
+
+
+def read_json(file: Path) -> Any:
+    text = read_text(file, most_bytes=MOST_BYTES)
+    try:
+        return json.loads(text, strict=False)
+    except RecursionError:
         raise BadValueError(
-            f"Cannot tell what {file} holds from its name. A level ends in .osm.pbf or .osm."
-        )
-    from silkline.levels.maps import build_map
-    from silkline.levels.osm import read_osm
+            f"{file} nests far deeper than any level does. Export it again."
+        ) from None
+    except ValueError as error:
+        raise BadValueError(
+            f"{file} is cut short or not valid JSON ({error}). Export it again."
+        ) from None
 
-    level = build_map(read_osm(file), file)
-    level.source = {"file": str(file.resolve()), "options": {}}
+
+def _read_map(file: Path, kind: str) -> Features:
+    if kind.startswith("OpenStreetMap"):
+        from silkline.levels.osm import read_osm
+
+        return read_osm(file)
+    from silkline.levels import geojson, overpass
+
+    content = read_json(file)
+    is_overpass = isinstance(content, dict) and "elements" in content
+    try:
+        return overpass.read_overpass(content) if is_overpass else geojson.read_geojson(content)
+    except BadValueError as error:
+        raise BadValueError(f"{file}: {error}") from None
+
+
+def load_level(path: PathLike, options: LoadOptions) -> Level:
+    file = readable(path, most_bytes=MOST_BYTES)
+    kind = _kind_of(file)
+    options.check(is_mesh=kind in MESHES)
+    if kind in MESHES:
+        from silkline.levels.mesh import read_mesh
+
+        level = read_mesh(file, kind, options)
+    else:
+        from silkline.levels.maps import build_map
+
+        level = build_map(_read_map(file, kind), file, options)
+    level.source = {"file": str(file.resolve()), "options": options.given()}
     return level

@@ -1,15 +1,28 @@
 """Reads OpenStreetMap's own formats, through osmium."""
 
+import re
 from pathlib import Path
 from typing import Any
+from xml.etree import ElementTree
 
 import numpy as np
 import osmium
 import shapely
 
+from silkline._files import read_text
 from silkline.errors import BadValueError
-from silkline.levels.features import OSM_CREDIT, Area, Features, Road, is_building, is_park
+from silkline.levels.features import (
+    OSM_CREDIT,
+    UNCLOSED,
+    Area,
+    Features,
+    Road,
+    is_building,
+    is_park,
+)
+from silkline.levels.level import MOST_BYTES
 
+NEW_IDS = 10**15
 _AREA_KEYS = ("building", "building:part", "leisure", "landuse")
 
 
@@ -40,7 +53,32 @@ def _read(file: Any, features: Features) -> None:
             promised.add((item.is_way(), item.id))
         elif item.is_way() and "highway" in item.tags:
             _take_road(item, features)
-    features.tally["skipped: outline not closed, or members missing"] += len(promised - built)
+    features.tally[UNCLOSED] += len(promised - built)
+
+
+def _source(path: Path, is_pbf: bool) -> Any:
+    """Sorted, because osmium needs nodes before ways, and neither Overpass nor JOSM promises it."""
+    if is_pbf:
+        # An absolute path cannot be mistaken for a URL, which osmium would fetch.
+        return osmium.io.File(str(path.resolve()), "pbf")
+    text = re.sub(r"^\s*<\?xml[^>]*>", "", read_text(path, most_bytes=MOST_BYTES))
+    root = ElementTree.fromstring(text)
+    kinds = ("node", "way", "relation")
+    # JOSM keeps what was deleted, and numbers what is new from -1 down.
+    items = {
+        (each.tag, each.get("id", "")): each
+        for each in sorted(root, key=len)
+        if each.tag in kinds and each.get("action") != "delete"
+    }
+    for each in root.iter():
+        for key in {"id", "ref"} & each.attrib.keys():
+            each.set(
+                key, str(abs(int(each.attrib[key])) + NEW_IDS * each.attrib[key].startswith("-"))
+            )
+    root[:] = sorted(
+        items.values(), key=lambda each: (kinds.index(each.tag), int(each.attrib["id"]))
+    )
+    return osmium.io.FileBuffer(ElementTree.tostring(root), "osm")
 
 
 def read_osm(path: Path) -> Features:
@@ -48,9 +86,14 @@ def read_osm(path: Path) -> Features:
         is_pbf = b"OSMHeader" in stream.read(32)
     features = Features(credit=OSM_CREDIT)
     try:
-        # An absolute path cannot be mistaken for a URL, which osmium would fetch.
-        _read(osmium.io.File(str(path.resolve()), "pbf" if is_pbf else "osm"), features)
-    except (RuntimeError, ValueError, osmium.InvalidLocationError) as error:
+        _read(_source(path, is_pbf), features)
+    except (
+        RuntimeError,
+        ValueError,
+        KeyError,
+        ElementTree.ParseError,
+        osmium.InvalidLocationError,
+    ) as error:
         raise BadValueError(
             f"{path} is cut short, damaged, or not OpenStreetMap data ({error}). "
             "Export or download it again."

@@ -22,6 +22,23 @@ def split_quads(quads: Floats) -> Floats:
     return quads[..., [[0, 1, 2], [0, 2, 3]], :].reshape(-1, 3, quads.shape[-1])
 
 
+def sheet(grid: Floats) -> Floats:
+    """The triangles of an `(m, n, 3)` grid of points."""
+    return split_quads(
+        np.stack([grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1]], axis=2)
+    )
+
+
+def ball() -> Floats:
+    """Of radius 1."""
+    tilt, turn = np.meshgrid(
+        np.linspace(-0.5, 0.5, 13) * np.pi, np.linspace(0, 2, 25) * np.pi, indexing="ij"
+    )
+    return sheet(
+        np.stack([np.cos(tilt) * np.cos(turn), np.cos(tilt) * np.sin(turn), np.sin(tilt)], axis=-1)
+    )
+
+
 def boxes(lows: ArrayLike, highs: ArrayLike) -> Floats:
     def corners(value: ArrayLike, name: str) -> Floats:
         given = checks.floats(value, name)

@@ -79,7 +79,8 @@ class Replay:
                 ]
                 self._bends.append((done + tick + 1, both))
             done += facts["ticks"]
-        self._inputs, self._positions, self._sums = map(np.concatenate, (inputs, paths, sums))
+        self._inputs, self._positions = np.concatenate(inputs), np.concatenate(paths)
+        self._sums = np.concatenate(sums)
         if not np.isin(self._positions[:, 10], range(len(ticks.MODES))).all():
             raise ValueError("an unknown mode")
         rates = np.full(done, self.tuning.tick_rate)
@@ -168,7 +169,8 @@ class Replay:
             file = next((place for place in places if place.is_file()), None)
             if file is None:
                 raise BadValueError(
-                    f"{self._path} was made in {identity['file']}, and there is no {places[0]}. Name the level's file (--level)."
+                    f"{self._path} was made in {identity['file']}, and there is no {places[0]}. "
+                    "Name the level's file (--level)."
                 )
             world = World.load(file, **identity["options"])
         else:

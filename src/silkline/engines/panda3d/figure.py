@@ -49,6 +49,11 @@ def _skinned(bones: dict[str, Any]) -> Any:
     return meshes.node_of("hero", data, meshes.triangles_of(mesh.faces))
 
 
+def _turned(degrees: float, axis: Any) -> Any:
+    # Ursina makes the whole process left-handed, and the figure must not change with it.
+    return Mat4.rotate_mat(degrees, axis, core.CS_zup_right)
+
+
 def _hanging(start: Any, end: Any, right: Any) -> Any:
     """The frame of a bone that was built pointing down, and now runs from `start` to `end`."""
     up = (start - end).normalized()
@@ -92,13 +97,13 @@ class Figure:
         self.root.set_pos_quat_scale(
             state.position[:], Quat(*state.rotation), self.height / BUILT_HEIGHT
         )
-        self._skin.set_p(-tilt)
+        self._skin.set_mat(_turned(-tilt, _RIGHT))
         hips = Mat4.translate_mat(_JOINTS["hips"] - _UP * crouch)
-        turn = Mat4.rotate_mat(twist, _UP) * Mat4.rotate_mat(-bend, _RIGHT)
-        hips = self._place("hips", Mat4.rotate_mat(-bend / 2.0, _RIGHT) * hips)
+        turn = _turned(twist, _UP) * _turned(-bend, _RIGHT)
+        hips = self._place("hips", _turned(-bend / 2.0, _RIGHT) * hips)
         chest = self._place("chest", turn * Mat4.translate_mat(hips.xform_point(_JOINTS["chest"])))
         # The eyes stay on the way ahead.
-        nod = Mat4.rotate_mat(0.6 * tilt - 0.3 * bend, _RIGHT)
+        nod = _turned(0.6 * tilt - 0.3 * bend, _RIGHT)
         self._place("head", nod * Mat4.translate_mat(chest.xform_point(_JOINTS["head"])))
         parent = self.root.get_parent()
         webs = {rope.hand: rope.points[-2] - state.position for rope in state.ropes}
@@ -144,9 +149,7 @@ class Figure:
         # A foot on the floor lies flat; one in the air follows its shin.
         lifted = min(max((ankle.z + 0.8) * 8.0, 0.0), 1.0)
         sole = _UP + ((knee - ankle).normalized() - _UP) * lifted
-        self._place(
-            f"{side} foot", Mat4.rotate_mat(-toes, _RIGHT) * _hanging(ankle, ankle - sole, _RIGHT)
-        )
+        self._place(f"{side} foot", _turned(-toes, _RIGHT) * _hanging(ankle, ankle - sole, _RIGHT))
 
     def _pose_scarf(self, chest: Any, wind: Any) -> None:
         gust = min(wind.length() / 15.0, 1.0)

@@ -92,7 +92,7 @@ class DroneHunt(Mode):
 
     @property
     def status(self) -> str:
-        return f"{len(self.flying)} drones left     hit {self.hits_taken} times     {self.seconds:.0f} s"
+        return f"{len(self.flying)} drones     hit {self.hits_taken} times     {self.seconds:.0f} s"
 
     def threats(self, position: Vec3, look: Vec3) -> list[Threat]:
         """The drones that are near, and always the nearest, nearest first."""

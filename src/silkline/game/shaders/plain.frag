@@ -7,5 +7,5 @@ void main() {
     if (paint.a < 0.5) discard;
     float open = sunshine();
     float shade = hero_shade(open);
-    pixel = hazed(paint.rgb * daylight(normalize(normal), open) * shade);
+    pixel = hazed(paint.rgb * daylight(normalize(gl_FrontFacing ? normal : -normal), open) * 0.85 * shade);
 }

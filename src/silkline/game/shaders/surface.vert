@@ -5,6 +5,8 @@ uniform mat4 to_city_shadow;
 uniform mat4 to_hero_shadow;
 uniform float shadow_offset;
 uniform float clock;
+uniform vec3 eye;
+uniform vec3 sun;
 
 in vec4 p3d_Vertex;
 in vec3 p3d_Normal;
@@ -35,6 +37,6 @@ void main() {
     tint = p3d_Color * p3d_ColorScale;
     chart = p3d_MultiTexCoord0;
     style = detail;
-    in_city_shadow = (to_city_shadow * vec4(place + normal * shadow_offset, 1.0)).xyz;
+    in_city_shadow = (to_city_shadow * vec4(place + (normal * sign(dot(normal, eye - place)) + 0.5 * sun) * shadow_offset, 1.0)).xyz;
     in_hero_shadow = (to_hero_shadow * vec4(place, 1.0)).xyz;
 }

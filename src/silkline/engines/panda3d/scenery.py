@@ -1,0 +1,88 @@
+"""A `World` from a scene graph."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from panda3d import core
+
+from silkline.errors import BadValueError
+from silkline.levels import shapes
+from silkline.spatial.checks import Floats
+from silkline.world import World
+
+TAG = "silkline"
+# How far an endless plane is made to reach, in metres.
+PLANE_REACH = 5000.0
+_NONE = np.empty((0, 3, 3))
+
+
+def transformed(triangles: Floats, matrix: Any) -> Floats:
+    rows = np.array(matrix)
+    return np.asarray(triangles @ rows[:3, :3] + rows[3, :3])
+
+
+def plane_triangles(normal: Any, point: Any) -> Floats:
+    across = np.cross(normal, np.eye(3)[np.abs(normal).argmin()])
+    across *= PLANE_REACH / np.linalg.norm(across)
+    along = np.cross(normal, across)
+    return shapes.split_quads(np.array([across, along, -across, -along]) + np.array(point))
+
+
+def solid_triangles(solid: Any) -> Floats:
+    """Of a collision solid, in its node's space. Rays and segments have none."""
+    if isinstance(solid, core.CollisionBox):
+        return shapes.boxes(solid.min, solid.max)
+    if isinstance(solid, core.CollisionPolygon):
+        points = np.array([*solid.points], float).reshape(-1, 3)
+        return np.array([points[[0, n, n + 1]] for n in range(1, len(points) - 1)]).reshape(
+            -1, 3, 3
+        )
+    if isinstance(solid, core.CollisionPlane):
+        return plane_triangles(solid.normal, solid.plane.get_point())
+    if isinstance(solid, core.CollisionSphere):
+        return np.asarray(shapes.ball() * solid.radius + np.array(solid.center))
+    if isinstance(solid, core.CollisionCapsule):
+        ball, a, b = shapes.ball() * solid.radius, np.array(solid.point_a), np.array(solid.point_b)
+        return np.asarray(ball + np.where((ball @ (b - a) > 0.0)[..., None], b, a))
+    return _NONE
+
+
+def _geom_triangles(geom: Any) -> Iterator[Floats]:
+    if geom.primitive_type != core.Geom.PT_polygons:
+        return
+    data = geom.get_vertex_data().convert_to(core.GeomVertexFormat.get_v3())
+    points = np.frombuffer(data.get_array(0).get_handle().get_data(), np.float32).reshape(-1, 3)
+    for primitive in geom.decompose().primitives:
+        yield points[list(primitive.get_vertex_list())].astype(float).reshape(-1, 3, 3)
+
+
+def world_from(root: Any, *, relative_to: Any = None, colliders: bool = False) -> World:
+    """The visible geometry at and below a `NodePath`, or with `colliders` its collision solids.
+
+    A node tagged `silkline` as `no-web` takes no web, and one tagged `ignore` is left out, each
+    with all below it. Coordinates are those of the scene's top, or of `relative_to`.
+    """
+    if not isinstance(root, core.NodePath) or root.is_empty():
+        raise BadValueError(f"world_from takes a NodePath, such as render, not {root!r}.")
+    kind = core.CollisionNode if colliders else core.GeomNode
+    groups: dict[str, list[Floats]] = {"": [], "no-web": [], "ignore": []}
+    for path in (root, *root.find_all_matches(f"**/+{kind.__name__}")):
+        node, tag = path.node(), path.get_net_tag(TAG)
+        if tag not in groups:
+            raise BadValueError(
+                f'The {TAG} tag of {path} must be "no-web" or "ignore", not {tag!r}.'
+            )
+        if isinstance(node, kind) and (path is root or path != root):
+            pieces = (
+                map(solid_triangles, node.solids)
+                if colliders
+                else (each for geom in node.get_geoms() for each in _geom_triangles(geom))
+            )
+            matrix = path.get_mat(relative_to or core.NodePath())
+            groups[tag] += [transformed(piece, matrix) for piece in pieces]
+    world = World.empty()
+    for tag in ("", "no-web"):
+        if groups[tag]:
+            world.add(np.concatenate(groups[tag]), takes_web=not tag)
+    return world

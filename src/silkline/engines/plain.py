@@ -1,0 +1,109 @@
+"""The forces, the rope and the lean as plain functions, for an engine that moves its own bodies.
+
+They are the compiled step's own code, run as Python. Axes and units are Silkline's.
+"""
+
+from typing import NamedTuple
+
+from silkline._core import forces, rope
+from silkline._core import lean as leaning
+from silkline._core.body import RIGHT, Body, Command, Mode
+from silkline._core.geometry import NO_PART
+from silkline._core.grip import tie
+from silkline._core.knobs import Knobs
+from silkline._core.moves.fly import plan_move
+from silkline._core.quaternion import normalised
+from silkline._core.step import read_command
+from silkline._core.vector import NORTH, ZERO
+from silkline.errors import BadValueError
+from silkline.input import Input
+from silkline.spatial import checks
+from silkline.spatial.checks import VectorLike
+from silkline.spatial.values import Quat, Vec3
+from silkline.swinger import expect
+from silkline.tuning import Tuning
+
+__all__ = ["lean", "rope_step", "swing_forces"]
+
+
+class RopeStep(NamedTuple):
+    move: Vec3
+    velocity: Vec3
+    tension: float
+
+
+def _body(position: VectorLike, velocity: VectorLike, anchor: VectorLike | None) -> Body:
+    body = Body.blank()
+    body.position, body.velocity = (
+        checks.vector(position, "position"),
+        checks.vector(velocity, "velocity"),
+    )
+    body.mode, body.rotation, body.intent.heading = Mode.AIR, Quat(1.0, 0.0, 0.0, 0.0), NORTH
+    if anchor is not None:
+        point = checks.vector(anchor, "anchor")
+        tie(body, RIGHT, point, point, NO_PART, False)
+    return body
+
+
+def _knobs(tuning: Tuning) -> Knobs:
+    expect(tuning, Tuning, "tuning", 'Tuning.preset("arcade")')
+    return tuning._knobs
+
+
+def swing_forces(
+    position: VectorLike, velocity: VectorLike, anchor: VectorLike, input: Input, tuning: Tuning
+) -> dict[str, Vec3]:
+    """`push`, `boost`, `steering` and `drag` in newtons, for a body on a taut rope."""
+    expect(input, Input, "input", "Input(move=(0, 1))")
+    body, command, knobs = _body(position, velocity, anchor), Command(input._packed), _knobs(tuning)
+    read_command(body, command)
+    forces.add_up(knobs, body, command, knobs.tick)
+    return {name: getattr(body.forces, name) for name in ("push", "boost", "steering", "drag")}
+
+
+def rope_step(
+    position: VectorLike,
+    velocity: VectorLike,
+    anchor: VectorLike,
+    length: float,
+    seconds: float,
+    tuning: Tuning,
+    force: VectorLike = ZERO,
+) -> RopeStep:
+    """One step under gravity, `force` and the rope: the move to sweep, and the velocity after it."""
+    body, knobs, step = (
+        _body(position, velocity, anchor),
+        _knobs(tuning),
+        checks.positive(seconds, "seconds"),
+    )
+    held, total = body.ropes[RIGHT], checks.vector(force, "force")
+    held.length, held.is_drawing = checks.positive(length, "length"), knobs.rope.stiffness == 0.0
+    if knobs.rope.is_damper:
+        forces.add_up(knobs, body, Command.blank(), step)
+        total += body.forces.tension
+    move = plan_move(knobs, body, total * (step / knobs.body.mass), step)
+    body.position += move
+    rope.hold(knobs, body, ZERO, step)
+    return RopeStep(move + rope.excess(knobs, body, step), body.velocity, held.tension)
+
+
+def lean(
+    rotation: VectorLike,
+    position: VectorLike,
+    velocity: VectorLike,
+    anchor: VectorLike | None,
+    seconds: float,
+    tuning: Tuning,
+) -> Quat:
+    """The next (w, x, y, z) of the drawn body. With no anchor it comes upright."""
+    body, given = _body(position, velocity, anchor), checks.numbers(rotation, "rotation", 4)
+    if not any(given):
+        raise BadValueError("rotation is zero, which is no rotation. For none, give (1, 0, 0, 0).")
+    body.rotation = normalised(Quat(*given))
+    leaning.carry_rotation_over(body)
+    body.intent.heading = body.facing
+    knobs = _knobs(tuning).model_copy(
+        update={"tick_rate": 1.0 / checks.positive(seconds, "seconds")}
+    )
+    leaning.lean(knobs, body, leaning.euler_target(body))
+    return body.rotation

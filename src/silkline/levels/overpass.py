@@ -1,0 +1,81 @@
+"""Reads the Overpass API's JSON, from `out geom` or with its nodes listed apart."""
+
+from typing import Any
+
+import numpy as np
+import shapely
+
+from silkline.errors import BadValueError
+from silkline.levels.features import (
+    OSM_CREDIT,
+    UNCLOSED,
+    Area,
+    Features,
+    Road,
+    is_building,
+    is_park,
+)
+from silkline.spatial.checks import Floats
+
+
+def _line(way: Any, by_id: dict[tuple[str, str], Any]) -> Floats:
+    nodes = way.get("geometry") or [by_id.get(("node", str(node))) for node in way.get("nodes", ())]
+    line = np.array([(node["lon"], node["lat"]) for node in nodes if node], float).reshape(-1, 2)
+    if not np.isfinite(line).all():
+        raise ValueError
+    return line
+
+
+def _outline(element: Any, by_id: dict[tuple[str, str], Any]) -> Any:
+    ways = [element]
+    if element["type"] == "relation":
+        members = [member for member in element["members"] if member["type"] == "way"]
+        ways = [
+            each if "geometry" in each else by_id.get(("way", str(each["ref"])), {})
+            for each in members
+        ]
+    lines = [shapely.LineString(line) for way in ways if len(line := _line(way, by_id)) > 1]
+    return shapely.build_area(shapely.union_all(lines))
+
+
+def read_overpass(content: Any) -> Features:
+    if "error" in str(content.get("remark", "")):
+        raise BadValueError(
+            f"the query did not finish ({content['remark']}). Ask for a smaller area."
+        )
+    if not isinstance(content["elements"], list):
+        raise BadValueError('its "elements" is not a list. Download it again.')
+    by_id: dict[tuple[str, str], Any] = {}
+    for number, element in enumerate(
+        each for each in content["elements"] if isinstance(each, dict)
+    ):
+        # A way can be listed twice: once with its tags, and once bare as a relation's member.
+        key = str(element.get("type")), str(element.get("id", f"#{number}"))
+        by_id[key] = by_id.get(key, {}) | element
+    features = Features(credit=OSM_CREDIT)
+    for (kind, _), element in by_id.items():
+        tags = element.get("tags")
+        if (
+            kind not in ("way", "relation")
+            or not isinstance(tags, dict)
+            or tags.get("type") == "building"
+        ):
+            continue
+        try:
+            if is_building(tags) or is_park(tags):
+                outline = _outline(element, by_id)
+                if outline.area > 0.0:
+                    (features.buildings if is_building(tags) else features.parks).append(
+                        Area(outline, tags)
+                    )
+                else:
+                    features.tally[UNCLOSED] += 1
+            elif (
+                kind == "way"
+                and isinstance(tags.get("highway"), str)
+                and len(line := _line(element, by_id)) > 1
+            ):
+                features.roads.append(Road(line, tags))
+        except (KeyError, TypeError, ValueError, AttributeError, shapely.errors.ShapelyError):
+            features.tally["skipped: no usable geometry"] += 1
+    return features
