@@ -1,5 +1,7 @@
 """A player who mashes the controls, in a world that keeps exploding."""
 
+import numpy as np
+
 import silkline as sl
 from silkline.input import BUTTONS
 

@@ -77,7 +77,8 @@ def frames(seconds, fps=60):
 frames(0.2)
 out["standing"] = [player.grounded, player.y]
 events = []
-player.on_attach, player.on_land = lambda event: events.append(event.point.y), lambda: events.append("land")
+player.on_attach = lambda event: events.append(event.point.y)
+player.on_land = lambda: events.append("land")
 for fps in (30, 144):
     player.position = (0, 0, 0)
     held_keys["w"] = held_keys["left mouse"] = 1
@@ -94,7 +95,8 @@ ball.y = 1
 out["moved"] = drop_on()
 ball.enabled = False
 out["disabled"] = drop_on()
-mesh = Entity(model=ursina.Mesh(vertices=[(-9, 0, -9), (9, 0, -9), (0, 0, 9)]), position=(200, 2, 0), collider="mesh")
+model = ursina.Mesh(vertices=[(-9, 0, -9), (9, 0, -9), (0, 0, 9)])
+mesh = Entity(model=model, position=(200, 2, 0), collider="mesh")
 out["mesh"] = drop_on()
 destroy(mesh)
 out["destroyed"] = drop_on()

@@ -28,7 +28,7 @@ def _mesh_triangles(shape: Any) -> Floats:
         )
         if pieces != 1:
             raise ValueError
-        return points[faces].astype(float).reshape(-1, 3, 3)
+        return np.array(points[faces], float).reshape(-1, 3, 3)
     except (ValueError, IndexError, struct.error):
         raise SilklineError(
             "Cannot read a mesh from this build of Panda3D's Bullet. Pass world=world_from(model)."

@@ -70,7 +70,7 @@ def rope_step(
     tuning: Tuning,
     force: VectorLike = ZERO,
 ) -> RopeStep:
-    """One step under gravity, `force` and the rope: the move to sweep, and the velocity after it."""
+    """One step under gravity, `force` and the rope: the move to sweep, and the new velocity."""
     body, knobs, step = (
         _body(position, velocity, anchor),
         _knobs(tuning),

@@ -185,7 +185,7 @@ class SwingController(ursina.Entity):  # type: ignore[misc]
         self._colliders.update()
         self._follow_assignment()
         held, look, seconds = ursina.held_keys, _swapped(self.camera_pivot.forward), ursina.time.dt
-        buttons = {
+        buttons: dict[str, Any] = {
             name: bool(held[self.keys[name]]) or self.keys[name] in self._tapped for name in BUTTONS
         }
         self._tapped.clear()

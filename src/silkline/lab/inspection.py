@@ -22,7 +22,8 @@ def _warnings(world: World, size: Any, above_spawn: float) -> list[str]:
         )
     elif level.surfaces and (size.max() > LARGEST_LEVEL or edge > LARGEST_USUAL_EDGE):
         found.append(
-            f"The scale looks wrong: it is {size.max():,.0f} m across. If it is in centimetres, try --scale 0.01."
+            f"The scale looks wrong: it is {size.max():,.0f} m across. If it is in centimetres, "
+            "try --scale 0.01."
         )
     if level.surfaces and size[2] > 3.0 * size[:2].min():
         found.append(
@@ -31,7 +32,8 @@ def _warnings(world: World, size: Any, above_spawn: float) -> list[str]:
     if above_spawn < LOWEST_SWING:
         remedy = "--scale" if level.surfaces else "--default-height or --height-property"
         found.append(
-            f"Nothing is tall enough to swing from: the top is {above_spawn:.1f} m above the spawn. See {remedy}."
+            f"Nothing is tall enough to swing from: the top is {above_spawn:.1f} m above the "
+            f"spawn. See {remedy}."
         )
     guessed = level.tally["guessed: default height"]
     if guessed > (level.tally["read: buildings"] + level.tally["read: building parts"]) / 2:

@@ -51,7 +51,8 @@ def _to_degrees(content: Any) -> Any:
         return pyproj.Transformer.from_crs(f"EPSG:{code[1] if code else ''}", 4326, always_xy=True)
     except pyproj.exceptions.ProjError:
         raise BadValueError(
-            f"its coordinate system, {named[:80]}, is not a known EPSG code. Export it in EPSG:4326."
+            f"its coordinate system, {named[:80]}, is not a known EPSG code. Export it in "
+            "EPSG:4326."
         ) from None
 
 

@@ -33,7 +33,8 @@ def _local_projection(areas: list[Area]) -> Projection:
 def _check_degrees(areas: list[Area], source: Path) -> None:
     if len(areas) > MOST_BUILDINGS:
         raise BadValueError(
-            f"{source} has {len(areas):,} buildings, and the limit is {MOST_BUILDINGS:,}. Export a smaller area."
+            f"{source} has {len(areas):,} buildings, and the limit is {MOST_BUILDINGS:,}. Export a "
+            "smaller area."
         )
     bounds = shapely.bounds([area.shape for area in areas])
     is_off_the_globe = not (np.abs(bounds) <= (180.0, 90.0, 180.0, 90.0)).all()
@@ -51,7 +52,8 @@ def _spawns_near(place: Floats, prisms: list[buildings.Prism]) -> list[Spawn]:
     away = float(tree.query_nearest(shapely.Point(place), return_distance=True)[1][0])
     if away > FURTHEST_START:
         raise BadValueError(
-            f"The place to start is {away / 1000:,.1f} km from the nearest building. Check that lat and lon are not swapped."
+            f"The place to start is {away / 1000:,.1f} km from the nearest building. Check that "
+            "lat and lon are not swapped."
         )
     turns = np.linspace(0.0, 2.0 * np.pi, 16, endpoint=False)
     ways = np.column_stack([np.sin(turns), np.cos(turns)])

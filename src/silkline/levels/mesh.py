@@ -76,7 +76,8 @@ def _check_gltf(data: bytes, kind: str, folder: _Folder) -> None:
         or sum(each["count"] for each in tree.get("accessors", ())) > 15 * MOST_TRIANGLES
     ):
         raise BadValueError(
-            f"it is over the limit of {MOST_NODES:,} nodes or {MOST_TRIANGLES:,} triangles. Export less."
+            f"it is over the limit of {MOST_NODES:,} nodes or {MOST_TRIANGLES:,} triangles. Export "
+            "less."
         )
     generation = set(range(len(nodes)))
     for _ in range(DEEPEST_NODE):
@@ -88,7 +89,7 @@ def _check_gltf(data: bytes, kind: str, folder: _Folder) -> None:
 
 
 def _tidy_obj(file: Path) -> bytes:
-    """Trimesh passes over lines with tabs or indents, and misreads a few other slips, in silence."""
+    """Trimesh passes over lines with tabs or indents, and misreads other slips, in silence."""
     text = read_text(file, most_bytes=MOST_BYTES).replace("\\\n", " ").replace("\u2212", "-")
     text = re.sub(r"(?m)^ | $| ?#.*", "", re.sub(r"[ \t\xa0]{2,}|[\t\xa0]", " ", text))
     if bad := re.search(r"(?m)^(v(?!(?: [-+\d.eE]+){3,7}$)|f(?!(?: [-\d/]+){3,}$))(?: .*)?$", text):
@@ -137,7 +138,9 @@ def _placed(scene: Any, to_world: Floats, tally: Counter[str]) -> list[Surface]:
         )
     surfaces = []
     for matrix, mesh in solid:
-        points = (np.asarray(mesh.vertices) @ matrix[:3, :3].T + matrix[:3, 3]) @ to_world
+        points = (
+            checks.floats(mesh.vertices, "its vertices") @ matrix[:3, :3].T + matrix[:3, 3]
+        ) @ to_world
         surfaces.append(_surface(mesh, checks.floats(points, "its vertices")[mesh.faces]))
     return surfaces
 
@@ -183,7 +186,8 @@ def read_mesh(file: Path, kind: str, options: LoadOptions) -> Level:
     )
     if not has_area.any():
         raise BadValueError(
-            f"{file} has no triangles with any area: it may be cut short, or hold only points or lines."
+            f"{file} has no triangles with any area: it may be cut short, or hold only points or "
+            "lines."
         )
     tally["read: meshes"] = len(surfaces)
     tally["skipped: triangles with no area"] = int((~has_area).sum())
