@@ -9,8 +9,8 @@ from scenes import python
 import silkline as sl
 from silkline import spatial
 
-PUBLIC = """ChaseCamera Event EventKind Hit Input Mode Part Recorder Replay Rope SilklineError State
-Swinger Tuning World"""
+PUBLIC = """ChaseCamera Crowd Event EventKind Hit Input Mode Part Recorder Replay Rope SilklineError
+State Swinger Tuning World"""
 SPATIAL = "Arc Axes Bearing Vec3 aim aim_in_time aim_least_speed aim_with_apex bearing facing"
 CAST = "import silkline as sl; print(sl.World.empty().raycast((0, 0, 0), (0, 0, 1)) is None)"
 

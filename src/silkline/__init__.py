@@ -7,6 +7,7 @@ from silkline._version import __version__ as __version__
 
 if TYPE_CHECKING:
     from silkline.camera import ChaseCamera
+    from silkline.crowd import Crowd
     from silkline.errors import SilklineError
     from silkline.input import Input
     from silkline.replays.recorder import Recorder
@@ -33,6 +34,7 @@ __all__ = [
     "Axes",
     "Bearing",
     "ChaseCamera",
+    "Crowd",
     "Event",
     "EventKind",
     "Hit",
@@ -59,6 +61,7 @@ __all__ = [
 # Loaded on first use, so that a program that wants only a bearing never waits for Numba.
 _HOMES = {
     "camera": ("ChaseCamera",),
+    "crowd": ("Crowd",),
     "errors": ("SilklineError",),
     "input": ("Input",),
     "replays.recorder": ("Recorder",),

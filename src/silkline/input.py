@@ -8,6 +8,7 @@ import numpy as np
 
 from silkline._core.body import Command
 from silkline._core.record import Memory, packer
+from silkline._core.vector import direction_of
 from silkline.errors import BadValueError
 from silkline.spatial import checks
 from silkline.spatial.checks import VectorLike
@@ -61,7 +62,7 @@ class Input:
     ) -> None:
         right, forward = checks.numbers(move, "move", 2)
         stick = max(-1.0, min(right, 1.0)), max(-1.0, min(forward, 1.0))
-        view = checks.direction(look, "look")
+        view = direction_of(checks.nonzero(look, "look"))
         target = None if aim_at is None else checks.vector(aim_at, "aim_at")
         buttons = swing, jump, swing_left, swing_right, zip, dive
         if not {bool}.issuperset(map(type, buttons)):

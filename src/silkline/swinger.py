@@ -7,49 +7,28 @@ from typing import Any
 import numpy as np
 
 from silkline import _snapshot
-from silkline._core import grip, lean, rope
-from silkline._core.body import HANDS, LONG_AGO, Body, Mode
+from silkline._body_checks import check_reach, expect, hand_number, level_facing
+from silkline._core import grip, lean, placing, rope
+from silkline._core.body import HANDS, Body
 from silkline._core.entries import step_one
 from silkline._core.events import Reason
 from silkline._core.geometry import NO_PART
-from silkline._core.quaternion import upright
-from silkline._core.vector import ZERO, flatten, norm, unit
+from silkline._core.vector import ZERO, norm
 from silkline._frames import LONGEST_FRAME, FrameClock, blend
-from silkline.errors import BadValueError, suggest
+from silkline.errors import BadValueError
 from silkline.input import Input
 from silkline.prediction import LONGEST_PREDICTION, Prediction, predict
 from silkline.preview import AnchorPreview
 from silkline.spatial import checks
 from silkline.spatial.checks import VectorLike
 from silkline.spatial.values import Vec3
-from silkline.state import HAND_NAMES, Event, State
+from silkline.state import Event, State
 from silkline.tuning import Tuning
 from silkline.world import World
 
 NO_INPUT = Input()
 # An anchor moved faster than this, in m/s, has jumped: it draws the body in, and does not fling it.
 FASTEST_ANCHOR = 200.0
-
-
-def expect(value: Any, kind: type, name: str, example: str) -> None:
-    if not isinstance(value, kind):
-        raise BadValueError(
-            f"{name} must be a silkline.{kind.__name__}, such as {example}, "
-            f"not {type(value).__name__}."
-        )
-
-
-def _hand(name: Any) -> int:
-    if name not in HAND_NAMES:
-        raise BadValueError(f"Unknown hand {name!r}: {suggest(name, HAND_NAMES)}")
-    return HAND_NAMES.index(name)
-
-
-def _heading(facing: VectorLike) -> Vec3:
-    level = flatten(checks.direction(facing, "facing"))
-    if norm(level) < 1e-9:
-        raise BadValueError("facing is vertical, so it gives no heading. Try (0, 1, 0).")
-    return unit(level)
 
 
 class Swinger:
@@ -71,7 +50,6 @@ class Swinger:
         self._bytes = bytearray(Body.dtype.itemsize)
         self._memory = np.frombuffer(self._bytes, np.uint8)
         self._body = Body(self._bytes)
-        self._body.intent.since_jump_press = LONG_AGO
         # The body as the last tick, and the one before it, left it.
         self._now = self._earlier = bytes(self._bytes)
         self._clock = FrameClock()
@@ -202,27 +180,12 @@ class Swinger:
 
         It stays until `release()`, or until `swing` goes from down to up.
         """
-        anchor, index = checks.vector(point, "point"), _hand(hand)
-        distance = norm(anchor - self._body.position)
-        if length is None and distance < rope.SHORTEST:
-            raise BadValueError(
-                f"The point is {distance:.2f} m from the body's centre, and a rope needs "
-                f"{rope.SHORTEST} m. Attach further away."
-            )
-        size = distance
+        anchor, index = checks.vector(point, "point"), hand_number(hand)
+        distance = size = norm(anchor - self._body.position)
         if length is not None:
             size = checks.number(length, "length", least=rope.SHORTEST, unit="m")
-        longest = rope.longest_rope(self._tuning._knobs)
-        if distance > longest:
-            raise BadValueError(
-                f"A rope of {distance:.0f} m is unstable under the damper law, whose limit here "
-                f"is {longest:.0f} m. Attach nearer, raise tick_rate or lower rope.damping."
-            )
-        part = self._world._part_at(anchor)
-        grip.untie(self._body, index, Reason.LET_GO)
-        grip.tie(self._body, index, anchor, anchor, part, False)
-        self._body.ropes[index].length = size
-        self._body.ropes[index].is_drawing = size < distance
+        check_reach(distance, length is not None, self._tuning)
+        placing.attach(self._body, index, anchor, self._world._part_at(anchor), size)
         self._publish("attach", anchor, size, hand)
 
     def move_anchor(
@@ -233,7 +196,7 @@ class Swinger:
         With a `velocity` the anchor is at `point` now, and goes on at that velocity. Without one
         it travels there, taking as long as it has been since the last call.
         """
-        place, held = checks.vector(point, "point"), self._body.ropes[_hand(hand)]
+        place, held = checks.vector(point, "point"), self._body.ropes[hand_number(hand)]
         motion = None if velocity is None else checks.vector(velocity, "velocity")
         if not held.held:
             raise BadValueError(f"The {hand} hand holds no rope. Check state.ropes, or attach one.")
@@ -260,7 +223,7 @@ class Swinger:
 
     def release(self, hand: str | None = None) -> None:
         """Let go of one hand's rope, or of both."""
-        for index in range(HANDS) if hand is None else [_hand(hand)]:
+        for index in range(HANDS) if hand is None else [hand_number(hand)]:
             grip.untie(self._body, index, Reason.LET_GO)
         self._publish("release", hand)
 
@@ -272,24 +235,9 @@ class Swinger:
     ) -> None:
         """Appear elsewhere, upright and with no rope. No `facing` keeps the heading."""
         place, motion = checks.vector(position, "position"), checks.vector(velocity, "velocity")
-        body = self._body
-        if facing is None:
-            level = flatten(body.facing)
-            heading = unit(level) if norm(level) > 1e-6 else body.intent.heading
-        else:
-            heading = _heading(facing)
-        grip.untie_all(body, Reason.TELEPORT)
-        body.position, body.velocity, body.impulse = place, motion, ZERO
-        body.rotation, body.intent.heading = upright(heading), heading
-        lean.carry_rotation_over(body)
-        body.mode, body.is_new, body.was_touching = Mode.AIR, True, False
-        body.since_footing = body.since_rope = LONG_AGO
-        body.zip.is_perched = body.zip.is_asked = False
-        body.sling.draw = body.dive.remembered = body.stumble = 0.0
-        body.clearance = body.surge = body.senses.next_look = 0.0
-        self._publish(
-            "teleport", place, motion, None if facing is None else checks.vector(facing, "facing")
-        )
+        way = None if facing is None else level_facing(facing)
+        placing.teleport(self._body, place, motion, way or ZERO)
+        self._publish("teleport", place, motion, way)
         self._earlier = self._now
 
     def snapshot(self) -> bytes:

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from silkline._core.entries import cast_sphere, nearest_surface
 from silkline._core.geometry import NO_PART
+from silkline._core.placing import ON_SURFACE
 from silkline._core.scene import Scene
 from silkline._core.trace import STRAY, trace_arc
 from silkline._files import PathLike
@@ -26,8 +27,6 @@ from silkline.spatial.axes import OURS
 from silkline.spatial.checks import Floats, VectorLike
 from silkline.spatial.values import Vec3
 
-# A point this near a surface, in metres, is on it.
-ON_SURFACE = 0.05
 # As far as a cast goes when no limit is given. Longer would cost precision.
 FURTHEST_CAST = 1e7
 LONGEST_FLIGHT = 3600.0

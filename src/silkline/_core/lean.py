@@ -122,6 +122,7 @@ def lean(tuning: Knobs, body: Body, euler_goal: Vec3) -> None:
         _lean_by_frame(tuning, body)
 
 
+@kernel
 def carry_rotation_over(body: Body) -> None:
     """Set both laws' memory from the rotation, so that either can go on from it."""
     body.facing = rotate(body.rotation, Vec3(0.0, 1.0, 0.0))

@@ -59,6 +59,13 @@ def unit(a: Vec3) -> Vec3:
 
 
 @kernel
+def direction_of(a: Vec3) -> Vec3:
+    """`a`, which is not zero but may be too small to square, at length 1."""
+    scaled = a / max(abs(a.x), abs(a.y), abs(a.z))
+    return scaled / norm(scaled)
+
+
+@kernel
 def flatten(a: Vec3) -> Vec3:
     return Vec3(a.x, a.y, 0.0)
 

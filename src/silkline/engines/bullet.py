@@ -6,6 +6,7 @@ import numpy as np
 from panda3d.bullet import BulletRigidBodyNode
 from panda3d.core import NodePath, TransformState
 
+from silkline._body_checks import expect
 from silkline._frames import LONGEST_FRAME, FrameClock
 from silkline._knob_table import KNOBS
 from silkline.engines._bullet_shapes import shape_triangles
@@ -15,7 +16,7 @@ from silkline.input import Input
 from silkline.spatial import checks
 from silkline.spatial.values import Vec3
 from silkline.state import Event, State
-from silkline.swinger import NO_INPUT, Swinger, expect
+from silkline.swinger import NO_INPUT, Swinger
 from silkline.tuning import Tuning
 from silkline.world import World
 

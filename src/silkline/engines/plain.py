@@ -5,6 +5,7 @@ They are the compiled step's own code, run as Python. Axes and units are Silklin
 
 from typing import NamedTuple
 
+from silkline._body_checks import expect
 from silkline._core import forces, rope
 from silkline._core import lean as leaning
 from silkline._core.body import RIGHT, Body, Command, Mode
@@ -20,7 +21,6 @@ from silkline.input import Input
 from silkline.spatial import checks
 from silkline.spatial.checks import VectorLike
 from silkline.spatial.values import Quat, Vec3
-from silkline.swinger import expect
 from silkline.tuning import Tuning
 
 __all__ = ["lean", "rope_step", "swing_forces"]

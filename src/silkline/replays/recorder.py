@@ -6,6 +6,7 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
+from silkline._body_checks import expect
 from silkline._core.body import HANDS, Body
 from silkline._core.record import table
 from silkline._files import PathLike, replacing
@@ -13,7 +14,7 @@ from silkline._version import __version__
 from silkline.input import Input
 from silkline.replays import container, ticks
 from silkline.state import State
-from silkline.swinger import Swinger, expect
+from silkline.swinger import Swinger
 from silkline.world import Part
 
 # Play is written in pieces this long, in seconds, which is the most that a crash can lose.

@@ -75,12 +75,17 @@ def vector(value: Any, name: str) -> Vec3:
     return Vec3(*numbers(value, name, 3))
 
 
+def nonzero(value: Any, name: str) -> Vec3:
+    result = vector(value, name)
+    if not any(result):
+        raise BadValueError(f"{name} is zero, so it points nowhere. Give one such as (0, 1, 0).")
+    return result
+
+
 def direction(value: Any, name: str) -> Vec3:
     """`value` scaled to unit length."""
-    x, y, z = numbers(value, name, 3)
+    x, y, z = nonzero(value, name)
     size = math.hypot(x, y, z)
-    if size == 0.0:
-        raise BadValueError(f"{name} is zero, so it points nowhere. Give one such as (0, 1, 0).")
     return Vec3(x / size, y / size, z / size)
 
 

@@ -1,0 +1,77 @@
+"""A crowd's input: `Input`'s fields, as arrays with a row for each character."""
+
+from functools import partial
+from typing import Any, NoReturn
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from silkline._core.batch import Member
+from silkline._core.record import table, zeros
+from silkline.errors import BadValueError
+from silkline.input import BUTTONS
+from silkline.spatial import checks
+from silkline.spatial.checks import Floats
+
+
+def spread(value: ArrayLike, name: str, *shape: int) -> Floats:
+    """A finite array of this shape, from that or from one row for all."""
+    given = checks.floats(value, name)
+    if given.shape not in (shape, shape[1:]) and not (given.size == 0 == shape[0]):
+        raise BadValueError(
+            f"{name} must have the shape {shape}, or {shape[1:]} for all rows, not {given.shape}."
+        )
+    return np.array(np.broadcast_to(given, shape) if given.size else np.empty(shape), order="C")
+
+
+class Column:
+    """An array to write into. Assigning to it fills it, so references to it stay good."""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+
+    def __get__(self, crowd: "CrowdInput", owner: type | None = None) -> NDArray[Any]:
+        return self if crowd is None else crowd._columns[self.name]
+
+    def __set__(self, crowd: "CrowdInput", value: ArrayLike) -> None:
+        column = crowd._columns[self.name]
+        column[...] = spread(value, self.name, *column.shape)
+
+
+class CrowdInput:
+    __slots__ = ("_columns", "_members")
+
+    move = Column()
+    look = Column()
+    aim_at = Column()
+    # Whether each row's `aim_at` counts.
+    aiming = Column()
+    swing = Column()
+    jump = Column()
+    swing_left = Column()
+    swing_right = Column()
+    zip = Column()
+    dive = Column()
+    reel = Column()
+    external_forces = Column()
+
+    def __init__(self, count: int) -> None:
+        self._members = zeros(Member, count)
+        members = table(Member, self._members)
+        wishes, sticks = members["wish"], members["wish"]["move_right"]
+        side_by_side = partial(np.lib.stride_tricks.as_strided, shape=(count, 2))
+        self._columns: dict[str, NDArray[Any]] = {
+            "move": side_by_side(sticks, strides=(members.itemsize, sticks.itemsize)),
+            "aiming": wishes["has_aim"],
+            "external_forces": members["force"],
+            **{name: wishes[name] for name in ("look", "aim_at", "reel", *BUTTONS)},
+        }
+        self.look = (0.0, 1.0, 0.0)
+
+    def _refuse(self, row: int) -> NoReturn:
+        """Say what is wrong with a row's input."""
+        for name in ("move", "look", "reel", "external_forces", "aim_at"):
+            if name != "aim_at" or self.aiming[row]:
+                checks.floats(self._columns[name][row], f"{name}[{row}]")
+        checks.direction(self.look[row], f"look[{row}]")
+        raise BadValueError(f"The input of row {row} is too large. Keep it under 1e12.")

@@ -1,0 +1,84 @@
+"""Threads for compiled code that holds no GIL, made to survive a fork.
+
+Numba's own `prange` kills forked children, or aborts when two threads call it.
+"""
+
+import itertools
+import os
+import threading
+import weakref
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
+
+# Work is handed out in this many slices a thread, so that a costly slice delays nobody for long.
+SLICES_A_THREAD = 4
+MOST_THREADS = 256
+
+_pool = ThreadPoolExecutor(MOST_THREADS, "silkline")
+_locks: "weakref.WeakSet[threading.RLock]" = weakref.WeakSet()
+_registering = threading.Lock()
+_held_for_fork: "list[threading.RLock]" = []
+
+
+def cores() -> int:
+    """Those that this process may use."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def new_lock() -> "threading.RLock":
+    """A lock that a fork waits for, so that the child never inherits half-done work."""
+    lock = threading.RLock()
+    with _registering:
+        _locks.add(lock)
+    return lock
+
+
+def in_slices(work: Callable[[int, int], None], count: int, threads: int) -> None:
+    """Call `work(first, end)` over all of `range(count)`, on this thread and on others."""
+    threads = min(threads, count, MOST_THREADS)
+    if threads <= 1:
+        work(0, count)
+        return
+    size = -(-count // (threads * SLICES_A_THREAD))
+    starts = itertools.count(0, size)
+
+    def take_slices() -> None:
+        while (first := next(starts)) < count:
+            work(first, min(first + size, count))
+
+    helpers = [_pool.submit(take_slices) for _ in range(threads - 1)]
+    try:
+        take_slices()
+    except BaseException:
+        # Ctrl+C must not leave some rows a tick behind the rest, or threads still at work.
+        take_slices()
+        raise
+    finally:
+        wait(helpers)
+    for helper in helpers:
+        helper.result()
+
+
+def _before_fork() -> None:
+    _registering.acquire()
+    for lock in list(_locks):
+        lock.acquire()
+        _held_for_fork.append(lock)
+
+
+def _after_fork() -> None:
+    while _held_for_fork:
+        _held_for_fork.pop().release()
+    _registering.release()
+
+
+def _in_child() -> None:
+    global _pool
+    _pool = ThreadPoolExecutor(MOST_THREADS, "silkline")
+    _after_fork()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(before=_before_fork, after_in_parent=_after_fork, after_in_child=_in_child)
