@@ -79,7 +79,9 @@ class Jolt:
             world.create_body(pos=centre, size=half, category=1, mask=2, **static)
         self.bodies, upright, hooks = [], (0.5**0.5, 0, 0, 0.5**0.5), []
         for position, anchor in zip(scene.positions.tolist(), scene.anchors.tolist(), strict=True):
-            hooks.append(world.create_body(pos=anchor, size=(0.06,) * 3, category=4, mask=0, **static))
+            hooks.append(
+                world.create_body(pos=anchor, size=(0.06,) * 3, category=4, mask=0, **static)
+            )
             self.bodies.append(
                 world.create_body(
                     pos=position,
@@ -95,7 +97,9 @@ class Jolt:
             )
         world.step(0.0)
         lengths = np.linalg.norm(scene.anchors - scene.positions, axis=1).tolist()
-        for hook, body, length, velocity in zip(hooks, self.bodies, lengths, scene.velocities, strict=True):
+        for hook, body, length, velocity in zip(
+            hooks, self.bodies, lengths, scene.velocities, strict=True
+        ):
             world.create_constraint(jolt.CONSTRAINT_DISTANCE, hook, body, (0.0, length))
             world.set_linear_velocity(body, *velocity)
 
@@ -125,7 +129,9 @@ class MuJoCo:
         self.start, self.models, self.step_model = scene.positions, [], mujoco.mj_step
         for first in range(0, len(scene.positions), bodies_a_model):
             rows, bodies, tendons = slice(first, first + bodies_a_model), "", ""
-            for n, (position, anchor) in enumerate(zip(scene.positions[rows], scene.anchors[rows], strict=True)):
+            for n, (position, anchor) in enumerate(
+                zip(scene.positions[rows], scene.anchors[rows], strict=True)
+            ):
                 bodies += f'<site name="a{n}" pos="{text(anchor)}"/><body pos="{text(position)}">'
                 bodies += f'{slides}{capsule}<site name="b{n}"/></body>'
                 tendons += f'<spatial range="0 {np.linalg.norm(anchor - position)}">'
