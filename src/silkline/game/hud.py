@@ -1,6 +1,7 @@
 """What is drawn over the picture while playing."""
 
 import math
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -53,14 +54,11 @@ class Hud:
         self._speed = Label(base.a2dBottomLeft, 0.3, 0.08, 0.13, align="right")
         Label(base.a2dBottomLeft, 0.32, 0.08, 0.055, "m/s", colour=widgets.DIM)
         Label(base.a2dBottomRight, -0.03, 0.03, 0.04, credit, align="right")
-        self.hint = Label(base.a2dBottomCenter, 0.0, 0.2, 0.046, align="centre", wrap=2.4)
-        self.status = Label(base.a2dTopCenter, 0.0, -0.11, 0.07, align="centre")
-        self.error = Label(
-            base.a2dTopCenter, 0.0, -0.5, 0.05, align="centre", colour=widgets.RED, wrap=2.2
-        )
-        self._notice = Label(
-            base.a2dTopCenter, 0.0, -0.3, 0.06, align="centre", colour=widgets.GOLD, wrap=2.4
-        )
+        banner = partial(Label, align="centre", wrap=2.4, backed=True)
+        self.hint = banner(base.a2dBottomCenter, 0.0, 0.2, 0.046)
+        self.status = banner(base.a2dTopCenter, 0.0, -0.11, 0.07)
+        self.error = banner(base.a2dTopCenter, 0.0, -0.5, 0.05, colour=widgets.RED)
+        self._notice = banner(base.a2dTopCenter, 0.0, -0.25, 0.06, colour=widgets.GOLD)
         self._notice_left = 0.0
         self._anchor = ring(base.aspect2d, 0.022, 0.032, widgets.TEAL, sides=4)
         self._landing = ring(base.aspect2d, 0.05, 0.064, widgets.GOLD)

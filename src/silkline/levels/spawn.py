@@ -17,8 +17,9 @@ STANDING = _BODY.height / 2.0 + SKIN
 LEVEL_ENOUGH = 0.9
 GRID = 14
 BESIDE_A_WALL = 10.0
-# A good heading has this many metres clear ahead, and something to swing from within the second.
-RUNWAY, ANCHOR_RANGE = 40.0, 60.0
+# In metres: the most of the way ahead that counts, and where along it anchors are sought.
+RUNWAY, STATIONS = 100.0, (0.0, 25.0, 50.0, 75.0)
+ANCHOR_RANGE, CAMERA_ROOM = 60.0, 4.0
 HEADINGS = [
     Vec3(math.sin(turn * math.tau / 8), math.cos(turn * math.tau / 8), 0.0) for turn in range(8)
 ]
@@ -42,17 +43,24 @@ def is_safe(buffers: Buffers, position: Vec3) -> bool:
     )
 
 
+def _anchors_beside(buffers: Buffers, place: Vec3, ahead: Vec3) -> int:
+    side = Vec3(ahead.y, -ahead.x, 0.0)
+    ways = (ahead + side * sign + UP * rise for sign in (-0.8, 0.8) for rise in (0.1, 1.0))
+    return sum(0.1 < _free_share(buffers, place, way * (ANCHOR_RANGE / 1.7)) < 1.0 for way in ways)
+
+
 def _promise(buffers: Buffers, spawn: Spawn) -> float:
-    x, y, _ = ahead = spawn.facing
-    side = Vec3(y, -x, 0.0)
-    anchors = sum(
-        0.1
-        < _free_share(buffers, spawn.position, (ahead + side * sign + UP) * (ANCHOR_RANGE / 1.7))
-        < 1.0
-        for sign in (-0.6, 0.6)
+    """A way ahead that is open, and lined with things to swing from, and room for a camera."""
+    start, ahead = spawn
+    runway = RUNWAY * _free_share(buffers, start, ahead * RUNWAY)
+    lining = sum(
+        _anchors_beside(buffers, start + ahead * along, ahead)
+        for along in STATIONS
+        if along < runway
     )
-    has_floor_ahead = _free_share(buffers, spawn.position + ahead * 3.0, DOWN * 5.0) < 1.0
-    return anchors + 4.0 * _free_share(buffers, spawn.position, ahead * RUNWAY) + has_floor_ahead
+    has_floor_ahead = _free_share(buffers, start + ahead * 3.0, DOWN * 5.0) < 1.0
+    room_behind = cast_sphere(buffers, _BODY.radius, start[:], (ahead * -CAMERA_ROOM)[:])[1]
+    return lining + 4.0 * (runway / RUNWAY + room_behind + has_floor_ahead)
 
 
 def _places_to_try(triangles: Floats) -> Floats:

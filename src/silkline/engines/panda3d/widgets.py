@@ -54,10 +54,15 @@ class Label:
         align: str = "left",
         colour: Colour = WHITE,
         wrap: float = 0.0,
+        backed: bool = False,
     ) -> None:
         self._node, self._text = core.TextNode("label"), ""
         self._node.font, self._node.align, self._node.text_color = font(), ALIGNMENTS[align], colour
         self._node.shadow, self._node.shadow_color = (0.06, 0.06), (0, 0, 0, 0.8)
+        if backed:
+            # Lit windows are as bright as text, and as busy.
+            self._node.card_color = (*BACKDROP[:3], 0.6)
+            self._node.set_card_as_margin(0.5, 0.5, 0.15, 0.15)
         if wrap:
             self._node.wordwrap = wrap / size
         self.path = parent.attach_new_node(self._node)

@@ -59,7 +59,7 @@ float hero_shade(inout float open) {
     vec3 gap = hero - place;
     float over = dot(gap, normal);
     float near = 1.0 - clamp((dot(gap, gap) - over * over) / (0.35 + 0.1 * abs(over)), 0.0, 1.0);
-    return 1.0 - 0.45 * near * near * clamp(1.2 - over / 10.0, 0.0, 1.0) * step(0.0, over);
+    return 1.0 - 0.45 * near * near * clamp(1.2 - over / (1.5 + 8.5 * abs(normal.z)), 0.0, 1.0) * step(0.0, over);
 }
 
 vec3 daylight(vec3 facing, float open) {

@@ -7,5 +7,7 @@ void main() {
     if (paint.a < 0.5) discard;
     float open = sunshine();
     float shade = hero_shade(open);
-    pixel = hazed(paint.rgb * daylight(normalize(gl_FrontFacing ? normal : -normal), open) * 0.85 * shade);
+    // Pale paint is held back, or the sun would burn it out.
+    float exposure = 0.85 - 0.23 * smoothstep(0.5, 1.0, max(paint.r, max(paint.g, paint.b)));
+    pixel = hazed(paint.rgb * daylight(normalize(gl_FrontFacing ? normal : -normal), open) * exposure * shade);
 }
