@@ -66,6 +66,8 @@ def test_a_mistake_gets_one_line_and_no_file(arguments, complaint, tmp_path):
         "0,0\n0,100.5",
         "x,y\r\n0,0\r\n\r\n0,100.5\r\n",
         "My route\ny;x\n0;0\n100,5;0",
+        "x,y\n-,-\n\uff10,0\n0,100.5",
+        "x;y\n0;0\n0;0.100,5",
         "0 0\n0 0\n0 100.5",
     ],
 )
@@ -94,3 +96,19 @@ def test_the_taut_rope_follows_the_true_pendulum_and_the_damper_does_not(tmp_pat
     assert blasted.energies[-1] - taut.energies[-1] == approx(compare.BLAST_SPEED**2 / 2, rel=1e-3)
     assert silkline("compare", "--plot", tmp_path / "a.png").returncode == 0
     assert (tmp_path / "a.png").read_bytes().startswith(PNG)
+
+
+@pytest.mark.parametrize("cell", ["", "n/a", "nan", "about 5"])
+def test_a_bad_first_row_of_a_route_is_not_taken_for_a_title(city, tmp_path, cell):
+    (tmp_path / "a.csv").write_text(f"x,y\n{cell},0\n0,50\n0,100")
+    with pytest.raises(sl.SilklineError, match="line 2"):
+        routes.read_routes(city, tmp_path / "a.csv")
+
+
+def test_no_line_of_a_route_file_is_dropped_in_silence(manhattan, tmp_path):
+    text, file = (DATA / "routes.geojson").read_text(), tmp_path / "a.geojson"
+    file.write_text(text.replace('"LineString"', '" LINESTRING"', 1))
+    assert len(routes.read_routes(manhattan, file)) == text.count('"LineString"')
+    file.write_text(text.replace('"LineString"', '"Line"', 1))
+    with pytest.raises(sl.SilklineError, match="unknown type 'Line'"):
+        routes.read_routes(manhattan, file)

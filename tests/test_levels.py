@@ -188,3 +188,11 @@ def test_the_game_shows_a_levels_own_textures(tmp_path):
     silkline("play", level, "--screenshot", tmp_path / "a.png", "--size", "320x180", cwd=ROOT)
     red, green, blue = np.moveaxis(imread(tmp_path / "a.png")[..., :3], -1, 0)
     assert ((green > 1.1 * red) & (green > 1.3 * blue)).mean() > 0.02
+
+
+def test_a_member_of_a_relation_is_never_dropped_in_silence(tmp_path):
+    text, file = (DATA / "block.json").read_text(), tmp_path / "a.json"
+    file.write_text(text.replace('"way"', '"Way "'))
+    assert len(sl.World.load(file).triangles) == len(sl.World.load(DATA / "block.json").triangles)
+    file.write_text(text.replace('"way"', "null", 1))
+    assert sl.World.load(file)._level.tally["skipped: no usable geometry"] == 1

@@ -81,3 +81,17 @@ print(*state.position)
     assert plain.stderr == ""
     expected = [float(word) for word in compiled.stdout.split()]
     assert [float(word) for word in plain.stdout.split()] == pytest.approx(expected)
+
+
+def test_the_adapters_public_names_are_these():
+    script = """
+from silkline.engines import bullet, panda3d, plain, ursina
+for module in (bullet, panda3d, plain, ursina):
+    print(*module.__all__)
+"""
+    assert python("-c", script).stdout.splitlines()[-4:] == [
+        "BulletSwing",
+        "Controls Figure RopeDrawer SwingRig TuningPanel place_camera world_from",
+        "lean rope_step swing_forces",
+        "SwingController",
+    ]

@@ -3,6 +3,7 @@
 import codecs
 import os
 import shutil
+import unicodedata
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -50,6 +51,11 @@ def read_text(path: PathLike, *, most_bytes: int) -> str:
         if "\0" not in text:
             return text.replace("\r\n", "\n").replace("\r", "\n")
     raise BadValueError(f"{path} is not a text file. Check the path, or save it as UTF-8.")
+
+
+def keyword(value: object) -> str:
+    """A format's fixed word, without the case, width or spaces that an editor may have given it."""
+    return unicodedata.normalize("NFKC", str(value)).strip(" .\t").lower()
 
 
 def writable(path: PathLike) -> Path:

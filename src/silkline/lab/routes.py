@@ -1,8 +1,10 @@
 """Routes to ride: from a world, or from a file."""
 
+import contextlib
 import csv
 import json
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from silkline._files import PathLike, read_text
+from silkline._files import PathLike, keyword, read_text
 from silkline.errors import BadValueError, suggest
 from silkline.levels.polylines import stations, without_repeats
 from silkline.spatial import checks
@@ -23,6 +25,7 @@ SHORTEST, LONGEST, FURTHEST_FROM_LEVEL = 30.0, 50_000.0, 2000.0
 # Of the route that a level with no streets is given.
 UNNAMED_LENGTH = 150.0
 COLUMN_NAMES = [("lon", "lat"), ("lng", "lat"), ("longitude", "latitude"), ("x", "y")]
+NOT_LINES = ("point", "multipoint", "polygon", "multipolygon")
 FILE_SUFFIXES = (".geojson", ".json", ".csv", ".tsv", ".txt")
 
 
@@ -66,21 +69,25 @@ def find_route(world: World, name_or_file: str | None) -> Route:
 
 def _lines(item: Any, properties: dict[str, Any]) -> Iterator[tuple[Any, dict[str, Any]]]:
     match item:
-        case {"type": "FeatureCollection", "features": [*features]}:
-            for feature in features:
-                yield from _lines(feature, {})
-        case {"type": "Feature", "geometry": geometry}:
+        case {"features": [*members]} | {"geometries": [*members]}:
+            for member in members:
+                yield from _lines(member, properties)
+        case {"geometry": geometry}:
             given = item.get("properties")
             yield from _lines(geometry, given if isinstance(given, dict) else {})
-        case {"type": "LineString", "coordinates": line}:
+        case {"type": kind, "coordinates": line} if keyword(kind) == "linestring":
             yield line, properties
-        case {"type": "MultiLineString", "coordinates": [*lines]}:
+        case {"type": kind, "coordinates": [*lines]} if keyword(kind) == "multilinestring":
             yield from ((line, properties) for line in lines)
+        case {"type": kind} if keyword(kind) not in NOT_LINES:
+            raise BadValueError(f"it has a geometry of the unknown type {kind!r}, or an empty one.")
 
 
 def _from_geojson(world: World, text: str) -> list[Route]:
     try:
         lines = list(_lines(json.loads(text), {}))
+    except BadValueError:
+        raise
     except (ValueError, RecursionError) as error:
         raise BadValueError(
             f"it is cut short or not valid JSON ({error}). Export it again."
@@ -95,6 +102,9 @@ def _from_geojson(world: World, text: str) -> list[Route]:
     routes = []
     for number, (line, properties) in enumerate(lines, 1):
         name = str(properties.get("name") or f"route {number}")
+        with contextlib.suppress(ValueError, TypeError):
+            # Spreadsheets and databases often quote their numbers.
+            line = np.array(line, float)
         places = checks.floats(line, f"the line of {name}")
         if places.ndim != 2 or places.shape[1] < 2:
             raise BadValueError(f"the line of {name} must be a list of [longitude, latitude].")
@@ -104,13 +114,22 @@ def _from_geojson(world: World, text: str) -> list[Route]:
     return routes
 
 
+def _ungrouped(cell: str) -> str:
+    """A number without its thousands marks, where they cannot be taken for a decimal one."""
+    grouped = re.fullmatch(r"[-+]?\d{1,3}(?:( )\d{3})+(?:[.,]\d+)?", cell) or re.fullmatch(
+        r"[-+]?\d{1,3}(?:([.,'])\d{3})+(?!\1)[.,]\d+", cell
+    )
+    return cell.replace(grouped[1], "") if grouped else cell
+
+
 def _cells(text: str) -> Iterator[tuple[int, list[str]]]:
     """Numbered rows that hold something. Where commas do not part cells, they are decimal."""
-    lines = text.replace("\u2212", "-").split("\n")
+    lines = unicodedata.normalize("NFKC", text).replace("\u2212", "-").split("\n")
     last = next((line for line in reversed(lines) if re.search(r"\d", line)), "")
     mark = next((mark for mark in ";\t|," if mark in last), " ")
     for number, row in enumerate(csv.reader(lines, delimiter=mark, skipinitialspace=True), 1):
-        cells = [cell.strip() if mark == "," else cell.strip().replace(",", ".") for cell in row]
+        cells = [_ungrouped(cell.strip()) for cell in row]
+        cells = cells if mark == "," else [cell.replace(",", ".") for cell in cells]
         if any(cells) and not cells[0].startswith("#"):
             yield number, cells
 
@@ -122,7 +141,7 @@ def _from_table(world: World, text: str, name: str) -> Route:
         try:
             x, y = (checks.number(float(cells[column]), "a cell") for column in columns)
         except (ValueError, IndexError):
-            if points or re.fullmatch(r"[-+\d.]+", cells[0]):
+            if points or any(re.fullmatch(r"[-+]?[\d.]*\d", cell) for cell in cells):
                 raise BadValueError(
                     f"line {number} should hold two numbers, not {cells}."
                 ) from None

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import shapely
 
+from silkline._files import keyword
 from silkline.errors import BadValueError
 from silkline.levels.features import (
     OSM_CREDIT,
@@ -17,6 +18,8 @@ from silkline.levels.features import (
 )
 from silkline.spatial.checks import Floats
 
+KINDS = ("node", "way", "relation")
+
 
 def _line(way: Any, by_id: dict[tuple[str, str], Any]) -> Floats:
     nodes = way.get("geometry") or [by_id.get(("node", str(node))) for node in way.get("nodes", ())]
@@ -28,8 +31,11 @@ def _line(way: Any, by_id: dict[tuple[str, str], Any]) -> Floats:
 
 def _outline(element: Any, by_id: dict[tuple[str, str], Any]) -> Any:
     ways = [element]
-    if element["type"] == "relation":
-        members = [member for member in element["members"] if member["type"] == "way"]
+    if keyword(element["type"]) == "relation":
+        # Passing over a member of no known kind could fill a courtyard in.
+        if any(keyword(member["type"]) not in KINDS for member in element["members"]):
+            raise ValueError
+        members = [member for member in element["members"] if keyword(member["type"]) == "way"]
         ways = [
             each if "geometry" in each else by_id.get(("way", str(each["ref"])), {})
             for each in members
@@ -50,11 +56,12 @@ def read_overpass(content: Any) -> Features:
         each for each in content["elements"] if isinstance(each, dict)
     ):
         # A way can be listed twice: once with its tags, and once bare as a relation's member.
-        key = str(element.get("type")), str(element.get("id", f"#{number}"))
+        key = keyword(element.get("type")), str(element.get("id", f"#{number}"))
         by_id[key] = by_id.get(key, {}) | element
     features = Features(credit=OSM_CREDIT)
     for (kind, _), element in by_id.items():
         tags = element.get("tags")
+        features.tally["skipped: elements that are no node, way or relation"] += kind not in KINDS
         if (
             kind not in ("way", "relation")
             or not isinstance(tags, dict)
