@@ -5,6 +5,8 @@ import sys
 import time
 from pathlib import Path
 
+import numpy as np
+
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
 
 from scenes import DATA, REAL_DATA
@@ -29,3 +31,15 @@ def typical(work, repeats=5):
 def show(name, figure, unit, baseline_name, baseline):
     ratio = f"{figure / baseline:.3g} x {baseline_name} ({baseline:.3g} {unit})"
     print(f"{name:<46}{figure:>9.3g} {unit:<4} {ratio}", flush=True)
+
+
+def a_million_triangles(world):
+    """The world's level, and copies of it on every side."""
+    level = world._level.triangles
+    pitch = np.ptp(level.reshape(-1, 3), axis=0) * (1, 1, 0)
+    side = int(np.ceil(np.sqrt(1e6 / len(level))))
+    places = sorted(
+        np.ndindex(side, side), key=lambda place: np.hypot(*np.subtract(place, side // 2))
+    )
+    copies = [level + pitch * (x - side // 2, y - side // 2, 0) for x, y in places]
+    return np.concatenate(copies)[:1_000_000]
