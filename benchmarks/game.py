@@ -1,9 +1,11 @@
 """A frame of the game in Manhattan, low quality at 640x360: `uv run python benchmarks/game.py`.
 
 It draws off screen, so on a machine with no graphics card it measures software rendering.
+`--quick` leaves out the ten minutes of the memory test.
 """
 
 import os
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -43,6 +45,8 @@ def main():
         np.median(rates),
     )
 
+    if "--quick" in sys.argv:
+        return
     sizes = []
     for _ in range(10):
         for frame in range(3600):

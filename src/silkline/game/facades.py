@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from silkline.engines.panda3d import meshes
+from silkline.game.tiles import tiled
 from silkline.levels.level import Level
 from silkline.spatial.checks import Floats
 
@@ -33,8 +34,6 @@ TOWERS = np.array(
 TOWER_HEIGHT = 130.0
 STOREY, ROOF_SLAB = 4.0, 4.0
 ROOF = np.array([0.5, 0.49, 0.48])
-# Few large nodes draw fastest, but tiles let those out of view be skipped.
-TILE = 150.0
 
 
 def _materials(level: Level) -> tuple[Floats, Floats]:
@@ -48,15 +47,6 @@ def _materials(level: Level) -> tuple[Floats, Floats]:
     rows = np.where(is_tower[:, None], TOWERS[pick], MASONRY[pick])
     rows[:, :3] *= dice.uniform(0.88, 1.08, (count, 1))
     return rows[level.owners], dice.integers(97, size=count)[level.owners].astype(float)
-
-
-def in_tiles(parent: Any, corners: Floats, **attributes: Floats) -> None:
-    """Attach triangles to `parent`, a node for each tile. Attributes have a row a triangle."""
-    tiles = np.floor(corners[:, 0, :2] / TILE) @ (1.0, 1e6)
-    order = np.argsort(tiles, kind="stable")
-    for chosen in np.split(order, np.flatnonzero(np.diff(tiles[order])) + 1):
-        columns = {name: values[chosen] for name, values in attributes.items()}
-        meshes.soup("tile", corners[chosen], **columns).reparent_to(parent)
 
 
 def build_facades(parent: Any, level: Level) -> None:
@@ -73,16 +63,15 @@ def build_facades(parent: Any, level: Level) -> None:
         np.stack([across, heights / STOREY], axis=-1),
         corners[..., :2] / ROOF_SLAB,
     )
-    has_windows = (bays > 0) & (np.ptp(heights, axis=1, keepdims=True) >= 3.0)
+    has_windows = (bays > 0) & (np.ptp(heights, axis=1, keepdims=True) >= 3.0) & is_wall
     colours = np.where(is_wall, materials[:, :3], ROOF * 0.8 + materials[:, :3] * 0.2)
     seeds += np.round(normals[:, 0, 0] * 7.0 + normals[:, 0, 1] * 17.0)
     style = np.column_stack([materials[:, 3:5] * has_windows, seeds, heights.max(axis=1)])
     is_seen = heights.max(axis=1) > 0.0
-    in_tiles(
-        parent,
+    tiled(
         corners[is_seen],
         normal=normals[is_seen],
         color=np.column_stack([colours, np.ones(len(colours))])[is_seen, None],
         texcoord=chart[is_seen],
         detail=style[is_seen, None],
-    )
+    ).reparent_to(parent)

@@ -46,7 +46,7 @@ class _ShadowMap:
         lens.set_film_size(span, span)
         lens.set_near_far(-depth, depth)
         camera = core.Camera("shadow", lens)
-        camera.camera_mask = mask
+        camera.camera_mask, camera.lod_scale = mask, 100.0
         shader = core.ShaderAttrib.make(core.Shader.make(core.Shader.SL_GLSL, *_DEPTH_ONLY), 100)
         camera.initial_state = core.RenderState.make(shader, 100)
         self.camera = base.render.attach_new_node(camera)
@@ -85,6 +85,7 @@ class Lighting:
             hero=self._hero_place,
             clock=self._clock,
             sun=self._sun,
+            view_distance=quality.view_distance,
             city_shadow=self._city.texture,
             hero_shadow=self._hero.texture,
             to_city_shadow=self._to_city,
@@ -94,9 +95,17 @@ class Lighting:
         )
 
     def shader(self, name: str, *, traffic: bool = False) -> Any:
-        flags = {"SOFT_SHADOWS": self._quality.soft_shadows, "TRAFFIC": traffic}
+        is_lean = name == "facade" and not self._quality.soft_shadows
+        flags = {
+            "SOFT_SHADOWS": self._quality.soft_shadows,
+            "LEAN": is_lean,
+            "TRAFFIC": traffic,
+            "SKY": name == "sky",
+        }
         head = "#version 150\n" + "".join(f"#define {key} {on:d}\n" for key, on in flags.items())
-        fragment = head + _source("common.glsl") + _source(f"{name}.frag")
+        head += _source("light.glsl")
+        body = _source("facade_lean.frag" if is_lean else f"{name}.frag")
+        fragment = head + _source("common.glsl") + body
         return core.Shader.make(core.Shader.SL_GLSL, head + _source("surface.vert"), fragment)
 
     def update(self, eye: Triple, hero: Triple, clock: float) -> None:

@@ -11,12 +11,14 @@ class Quality(NamedTuple):
     # How far buildings are drawn, in metres.
     view_distance: float
     multisamples: int
+    # Times `tiles.SMALL_THINGS_RANGE`.
+    detail: float
 
 
 QUALITIES = {
-    "low": Quality(2048, 1200.0, False, 900.0, 0),
-    "medium": Quality(2048, 1200.0, True, 2500.0, 2),
-    "high": Quality(4096, 1600.0, True, 4000.0, 4),
+    "low": Quality(2048, 1200.0, False, 500.0, 0, 0.8),
+    "medium": Quality(2048, 1200.0, True, 2500.0, 2, 4.0),
+    "high": Quality(4096, 1600.0, True, 4000.0, 4, 8.0),
 }
 _SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swiftshader", "software", "basic render", "gdi")
 

@@ -19,6 +19,8 @@ from silkline.world import World
 
 # Nearer than this, in metres, the camera would be inside the hero.
 TOO_CLOSE = 0.9
+# The sky is a cube round the eye, which its shader draws behind all else.
+SKY_SIZE = 100.0
 # The web is as many pixels wide in a small window as in one this tall.
 WEB_WINDOW_HEIGHT = 720.0
 
@@ -42,7 +44,7 @@ class Stage:
             self._build_city(level)
 
         self._sky = self._layer("sky")
-        dome = shapes.boxes((-1.0, -1.0, -1.0), (1.0, 1.0, 1.0))
+        dome = shapes.boxes((-1.0, -1.0, -1.0), (1.0, 1.0, 1.0)) * SKY_SIZE
         meshes.soup("sky", dome[:, ::-1], normal=(0, 0, 1)).reparent_to(self._sky)
         # After the buildings, so that only what shows of it is shaded; before the ground.
         self._sky.set_bin("fixed", -20)
@@ -56,9 +58,8 @@ class Stage:
         self._lighting = Lighting(self._base, quality, self._world.spawn_facing)
         for path, shader, traffic in self._layers:
             path.set_shader(self._lighting.shader(shader, traffic=traffic))
-        # The sky is a cube just beyond the view, and its corners must not be clipped.
-        self._sky.set_scale(quality.view_distance)
-        self._base.camLens.set_far(quality.view_distance * 1.8)
+        self._base.camLens.set_far(quality.view_distance)
+        self._base.cam.node().lod_scale = quality.detail
         smoothing = core.AntialiasAttrib
         self._base.render.set_antialias(
             smoothing.M_multisample if quality.multisamples else smoothing.M_none

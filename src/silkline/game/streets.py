@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from silkline.engines.panda3d import meshes
+from silkline.game.tiles import only_when_near, tiled
 from silkline.levels import shapes
 from silkline.levels.level import Level, Street
 from silkline.levels.polylines import points_at, stations, without_repeats
@@ -37,9 +38,7 @@ SQUARE_METRES_A_TREE, MOST_TREES = 260.0, 600
 def _flat(triangles: Floats, colour: tuple[float, ...], detail: Any, chart: Any = None) -> Any:
     corners = np.concatenate([triangles, np.zeros((len(triangles), 3, 1))], axis=-1)
     texcoord = triangles if chart is None else chart
-    return meshes.soup(
-        "ground", corners, normal=(0, 0, 1), color=colour, texcoord=texcoord, detail=detail
-    )
+    return tiled(corners, normal=(0, 0, 1), color=colour, texcoord=texcoord, detail=detail)
 
 
 def _edges(line: Floats, half_width: float) -> Floats:
@@ -129,9 +128,7 @@ def build_ground(parent: Any, level: Level) -> None:
     parent.set_two_sided(True)
 
 
-def _copies(
-    name: str, model: Floats, places: Floats, ways: Floats, colours: Floats, **more: Any
-) -> Any:
+def _copies(model: Floats, places: Floats, ways: Floats, colours: Floats, **more: Any) -> Any:
     """`model`, which faces +Y, at each place and facing each way."""
     frames = np.zeros((len(places), 3, 3))
     frames[:, 0, :2], frames[:, 1, :2], frames[:, 2, 2] = (
@@ -143,7 +140,7 @@ def _copies(
         -1, 3, 3
     )
     paint = np.pad(colours.reshape(-1, 1, 3), ((0, 0), (0, 0), (0, 1)), constant_values=1.0)
-    return meshes.soup(name, corners, normal=meshes.face_normals(corners), color=paint, **more)
+    return only_when_near(tiled(corners, normal=meshes.face_normals(corners), color=paint, **more))
 
 
 def build_traffic(streets: list[Street]) -> Any:
@@ -171,16 +168,8 @@ def build_traffic(streets: list[Street]) -> Any:
         is_window[:, None], (0.1, 0.14, 0.2), dice.choice(CAR_COLOURS, len(rows))[:, None]
     )
     ways = rows[:, 2:4] / np.linalg.norm(rows[:, 2:4], axis=1, keepdims=True)
-    path = _copies(
-        "traffic",
-        model,
-        rows[:, :2],
-        ways,
-        colours,
-        detail=np.repeat(rows[:, None, 2:], len(model), axis=0),
-    )
-    meshes.never_cull(path)
-    return path
+    trips = np.repeat(rows[:, 2:], len(model), axis=0)
+    return _copies(model, rows[:, :2], ways, colours, travel=trips[:, :2], detail=trips[:, None])
 
 
 def build_trees(parks: Floats) -> Any:
@@ -203,4 +192,4 @@ def build_trees(parks: Floats) -> Any:
     ways = np.column_stack([np.cos(angles), np.sin(angles)]) * dice.uniform(
         0.8, 1.4, (len(places), 1)
     )
-    return _copies("trees", model, places, ways, colours)
+    return _copies(model, places, ways, colours)

@@ -44,7 +44,7 @@ def node_of(name: str, data: Any, primitive: Any) -> Any:
     return core.NodePath(node)
 
 
-def soup(name: str, vertex: ArrayLike, **attributes: ArrayLike) -> Any:
+def soup(name: str, vertex: ArrayLike, shares_corners: Any = False, **attributes: ArrayLike) -> Any:
     """A node from `(n, 3, 3)` corners. Each attribute must broadcast to `(n, 3, size)`."""
     corners = np.asarray(vertex)
     columns = {"vertex": corners} | {
@@ -55,8 +55,15 @@ def soup(name: str, vertex: ArrayLike, **attributes: ArrayLike) -> Any:
     data = core.GeomVertexData(
         name, core.GeomVertexFormat.register_format(layout), core.Geom.UH_static
     )
-    set_rows(data, np.concatenate(list(columns.values()), axis=-1))
-    return node_of(name, data, triangles_of(np.arange(3 * len(corners))))
+    rows = np.ascontiguousarray(np.concatenate(list(columns.values()), axis=-1), np.float32)
+    rows, indices = rows.reshape(-1, rows.shape[-1]), np.arange(3 * len(corners))
+    if shares_corners:
+        # Slower to build, but software rendering shades each corner only once.
+        whole = rows.view(f"V{rows.shape[1] * rows.itemsize}").ravel()
+        _, firsts, indices = np.unique(whole, return_index=True, return_inverse=True)
+        rows = rows[firsts]
+    set_rows(data, rows)
+    return node_of(name, data, triangles_of(indices))
 
 
 def face_normals(triangles: ArrayLike) -> Any:

@@ -1,6 +1,4 @@
-// Put before every fragment shader: the sky, the haze and the light.
-uniform vec3 eye;
-uniform vec3 sun;
+// Put before every fragment shader: shadows and haze.
 uniform vec3 hero;
 uniform sampler2DShadow city_shadow;
 uniform sampler2DShadow hero_shadow;
@@ -13,22 +11,9 @@ in vec3 in_city_shadow;
 in vec3 in_hero_shadow;
 out vec4 pixel;
 
-const vec3 SUNLIGHT = vec3(1.0, 0.8, 0.5);
-const vec3 SKYLIGHT = vec3(0.62, 0.66, 0.82);
-
 float scramble(vec2 cell) {
     vec2 folded = fract(cell * vec2(0.3183, 0.3679) + 0.137) * 23.0;
     return fract(folded.x * folded.y * (folded.x + folded.y));
-}
-
-vec3 sky(vec3 way) {
-    float low = 1.0 - clamp(way.z, 0.0, 1.0);
-    low *= low * low;
-    float glow = max(dot(way, sun), 0.0);
-    glow *= glow;
-    glow *= glow;
-    vec3 horizon = mix(vec3(0.78, 0.80, 0.88), vec3(1.0, 0.86, 0.68), glow);
-    return mix(vec3(0.24, 0.46, 0.82), horizon, low) + vec3(0.34, 0.24, 0.08) * glow * glow * (1.0 - low);
 }
 
 // How much of a stripe from `low` to `high` covers a pixel that is `blur` wide, at `at`.
@@ -62,15 +47,11 @@ float hero_shade(inout float open) {
     return 1.0 - 0.45 * near * near * clamp(1.2 - over / (1.5 + 8.5 * abs(normal.z)), 0.0, 1.0) * step(0.0, over);
 }
 
-vec3 daylight(vec3 facing, float open) {
-    float direct = sqrt(clamp(dot(facing, sun) * 2.5, 0.0, 1.0)) * open;
-    vec3 bounce = vec3(0.2, 0.13, 0.04) * (1.0 - abs(facing.z)) * (1.0 + 0.6 * facing.x);
-    return SKYLIGHT * (0.9 + 0.2 * facing.z) + bounce + SUNLIGHT * (0.78 * direct);
-}
-
 vec4 hazed(vec3 colour) {
     vec3 sight = place - eye;
     float range = length(sight);
     float haze = 1.0 - exp(-range * (0.0009 + range * 5e-7));
-    return vec4(mix(colour, sky(vec3(sight.xy / range, 0.0)), haze), 1.0);
+    // At the end of the view everything has become the sky behind it, and so nothing pops.
+    float gone = clamp(range / view_distance * 4.0 - 3.0, 0.0, 1.0);
+    return vec4(mix(colour, sky(vec3(sight.xy, sight.z * gone) / range), mix(haze, 1.0, gone)), 1.0);
 }

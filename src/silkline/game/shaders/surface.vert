@@ -5,8 +5,6 @@ uniform mat4 to_city_shadow;
 uniform mat4 to_hero_shadow;
 uniform float shadow_offset;
 uniform float clock;
-uniform vec3 eye;
-uniform vec3 sun;
 
 in vec4 p3d_Vertex;
 in vec3 p3d_Normal;
@@ -21,6 +19,9 @@ out vec2 chart;
 flat out vec4 style;
 out vec3 in_city_shadow;
 out vec3 in_hero_shadow;
+flat out vec3 in_shade;
+flat out vec3 in_sun;
+out vec3 haze_colour;
 
 void main() {
     vec4 vertex = p3d_Vertex;
@@ -32,6 +33,9 @@ void main() {
     vertex.z *= clamp(min(along, 1.0 - along) * length(detail.xy) / 4.0, 0.0, 1.0);
 #endif
     gl_Position = p3d_ModelViewProjectionMatrix * vertex;
+#if SKY
+    gl_Position.z = gl_Position.w * 0.999999;
+#endif
     place = (p3d_ModelMatrix * vertex).xyz;
     normal = normalize(mat3(p3d_ModelMatrix) * p3d_Normal);
     tint = p3d_Color * p3d_ColorScale;
@@ -39,4 +43,9 @@ void main() {
     style = detail;
     in_city_shadow = (to_city_shadow * vec4(place + (normal * sign(dot(normal, eye - place)) + 0.5 * sun) * shadow_offset, 1.0)).xyz;
     in_hero_shadow = (to_hero_shadow * vec4(place, 1.0)).xyz;
+#if LEAN
+    in_shade = tint.rgb * daylight(normal, 0.0) * 0.92;
+    in_sun = tint.rgb * daylight(normal, 1.0) * 0.92;
+    haze_colour = sky(normalize(place - eye));
+#endif
 }

@@ -1,0 +1,45 @@
+"""Cuts scenery into tiles, so that what is out of view is never sent to be drawn."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from panda3d import core
+
+from silkline.engines.panda3d import meshes
+from silkline.spatial.checks import Floats
+
+# In metres. Smaller tiles skip more, but each costs a call.
+TILE = 150.0
+# Trees and cars are drawn only this far off, in metres, times the camera's `lod_scale`.
+SMALL_THINGS_RANGE = 280.0
+
+
+def tiled(corners: Floats, travel: Floats | None = None, **attributes: ArrayLike) -> Any:
+    """Like `meshes.soup`. `travel` is how far a shader may move each triangle, east and north."""
+    columns = {
+        name: np.broadcast_to(values, (len(corners), 3, np.shape(values)[-1]))
+        for name, values in attributes.items()
+    }
+    root, tiles = core.NodePath("tiles"), np.floor(corners[:, 0, :2] / TILE) @ (1.0, 1e6)
+    order = np.argsort(tiles, kind="stable")
+    for chosen in filter(len, np.split(order, np.flatnonzero(np.diff(tiles[order])) + 1)):
+        own = {name: values[chosen] for name, values in columns.items()}
+        tile = meshes.soup("tile", corners[chosen], shares_corners=True, **own)
+        tile.reparent_to(root)
+        if travel is not None:
+            moved = corners[chosen] + np.pad(travel[chosen], ((0, 0), (0, 1)))[:, None]
+            reach = np.concatenate([corners[chosen], moved]).reshape(-1, 3)
+            tile.node().set_bounds(core.BoundingBox(tuple(reach.min(0)), tuple(reach.max(0))))
+            tile.node().set_final(True)
+        tile.node().set_bounds_type(core.BoundingVolume.BT_box)
+    return root
+
+
+def only_when_near(tiles: Any) -> Any:
+    for tile in list(tiles.children):
+        switch = core.LODNode("near")
+        switch.add_switch(SMALL_THINGS_RANGE, 0.0)
+        switch.center = tile.get_bounds().get_approx_center()
+        tile.reparent_to(tiles.attach_new_node(switch))
+    return tiles
