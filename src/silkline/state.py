@@ -97,7 +97,7 @@ def reason_name(reason: Reason) -> str | None:
 class State:
     """Immutable. Each field is unpacked when it is read, so an unread one costs nothing."""
 
-    __slots__ = ("_data", "_events", "_parts")
+    __slots__ = ("_data", "_events", "_parts", "_ropes")
 
     def __init__(
         self, data: bytes, parts: Mapping[int, Part], events: tuple[Event, ...] | None = None
@@ -157,6 +157,12 @@ class State:
 
     @property
     def ropes(self) -> tuple[Rope, ...]:
+        # Kept, because the figure, the webs and the HUD each ask on every frame.
+        if not hasattr(self, "_ropes"):
+            self._ropes: tuple[Rope, ...] = self._unpacked_ropes()
+        return self._ropes
+
+    def _unpacked_ropes(self) -> tuple[Rope, ...]:
         body = core.Body(self._data)
         if body.mode == core.Mode.ZIP:
             point, pull = body.zip.point, math.hypot(*body.forces.tension)

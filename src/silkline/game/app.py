@@ -17,6 +17,7 @@ from silkline.game.screen import Options, Screen
 from silkline.game.session import MODES, Session
 from silkline.game.settings import CAMERA_EFFECTS
 from silkline.game.tuning_watch import TuningWatch
+from silkline.swinger import NO_INPUT
 
 HINT_SECONDS = 60.0
 _MOVES = ("forward", "left", "back", "right")
@@ -66,7 +67,9 @@ class Game(Screen):
             look = session.camera.look
             if controls.is_down("throw"):
                 session.mode.throw(session.hero, look)
-            input = controls.read(look, session.aim_point, aims_webs=session.has_crosshair)
+            input = NO_INPUT
+            if not session.autopilot:
+                input = controls.read(look, session.aim_point, aims_webs=session.has_crosshair)
             session.advance(seconds, input)
             self.played += seconds
             self._draw(seconds)
