@@ -24,6 +24,9 @@ class Hanging(NamedTuple):
     velocities: np.ndarray
     anchors: np.ndarray
 
+    def rows(self, chosen):
+        return Hanging(self.world, self.boxes, *(column[chosen] for column in self[2:]))
+
 
 def hanging_from(world, boxes, anchors, ways, dice):
     """Each body is at the bottom of a swing along its way."""

@@ -1,7 +1,9 @@
 """Roped capsules in other engines. The bodies ignore each other, and nothing has friction.
 
-Each is stepped by one native call for all its bodies, on one thread, with no Python in between.
+Each is stepped by one native call for many bodies. All are faster as many small worlds than as one.
 """
+
+from functools import cache, partial
 
 import numpy as np
 from fleets import GRAVITY, HEIGHT, MASS, RADIUS, TICK
@@ -14,12 +16,40 @@ def centres_and_halves(boxes):
     return zip(((lows + highs) / 2).tolist(), ((highs - lows) / 2).tolist(), strict=True)
 
 
+class InGroups:
+    def __init__(self, engine, scene, size, **options):
+        starts = range(0, len(scene.positions), size)
+        self.groups = [engine(scene.rows(slice(n, n + size)), **options) for n in starts]
+
+    def step(self):
+        for group in self.groups:
+            group.step()
+
+    @property
+    def positions(self):
+        return np.concatenate([group.positions for group in self.groups])
+
+
+@cache
+def bullet_mesh(world):
+    from panda3d import bullet
+
+    mesh = bullet.BulletTriangleMesh()
+    for corners in world.triangles.tolist():
+        mesh.add_triangle(*map(tuple, corners))
+    return bullet.BulletTriangleMeshShape(mesh, False)
+
+
 class Bullet:
     """It has no rope, so each body hangs from a ball joint, which is a rod."""
 
-    def __init__(self, scene, as_mesh=False):
+    def __init__(self, scene, iterations):
         from panda3d import bullet, core
 
+        settings = "bullet-filter-algorithm groups-mask", "transform-cache 0"
+        core.load_prc_file_data(
+            "", "\n".join([*settings, f"bullet-solver-iterations {iterations}"])
+        )
         self.world = bullet.BulletWorld()
         self.world.set_gravity((0, 0, -GRAVITY))
         self.world.set_force_update_all_aabbs(False)
@@ -37,14 +67,11 @@ class Bullet:
         self.world.set_group_collision_flag(0, 1, True)
         self.world.set_group_collision_flag(0, 0, False)
         self.world.set_group_collision_flag(1, 1, False)
-        if scene.boxes and not as_mesh:
+        if scene.boxes:
             for centre, half in centres_and_halves(scene.boxes):
                 self.world.attach(add(bullet.BulletBoxShape(core.Vec3(*half)), centre, 0))
         else:
-            mesh = bullet.BulletTriangleMesh()
-            for corners in scene.world.triangles.tolist():
-                mesh.add_triangle(*map(tuple, corners))
-            self.world.attach(add(bullet.BulletTriangleMeshShape(mesh, False), (0, 0, 0), 0))
+            self.world.attach(add(bullet_mesh(scene.world), (0, 0, 0), 0))
         capsule, self.bodies = bullet.BulletCapsuleShape(RADIUS, SPINE), []
         for position, velocity, anchor in zip(*scene[2:], strict=True):
             node, rope = add(capsule, position, 1), anchor - position
@@ -67,24 +94,31 @@ class Bullet:
 class Jolt:
     """A distance constraint from 0 to the length, on a capsule that cannot turn."""
 
-    def __init__(self, scene, as_mesh=False):
+    def __init__(self, scene):
         import culverin as jolt
 
         count = len(scene.positions)
         self.world = world = jolt.PhysicsWorld(
-            {"gravity": (0, 0, -GRAVITY), "max_bodies": 2 * count + 999, "num_threads": 1}
+            {
+                "gravity": (0, 0, -GRAVITY),
+                "max_bodies": 2 * count + 999,
+                "num_threads": 1,
+                "temp_allocator_size": 1 << 23,
+                "max_pairs": 2048,
+                "max_contact_constraints": 2048,
+            }
         )
         static = {"motion": jolt.MOTION_STATIC, "friction": 0.0}
         for centre, half in centres_and_halves(scene.boxes):
             world.create_body(pos=centre, size=half, category=1, mask=2, **static)
         self.bodies, upright, hooks = [], (0.5**0.5, 0, 0, 0.5**0.5), []
-        for position, anchor in zip(scene.positions.tolist(), scene.anchors.tolist(), strict=True):
+        for anchor in scene.anchors.tolist():
             hooks.append(
                 world.create_body(pos=anchor, size=(0.06,) * 3, category=4, mask=0, **static)
             )
             self.bodies.append(
                 world.create_body(
-                    pos=position,
+                    pos=anchor,
                     rot=upright,
                     size=(SPINE / 2, RADIUS),
                     shape=jolt.SHAPE_CAPSULE,
@@ -96,12 +130,17 @@ class Jolt:
                 )
             )
         world.step(0.0)
-        lengths = np.linalg.norm(scene.anchors - scene.positions, axis=1).tolist()
-        for hook, body, length, velocity in zip(
-            hooks, self.bodies, lengths, scene.velocities, strict=True
+        # Both ends of a constraint start at one point, so each body is tied there and then moved.
+        for hook, body, position, velocity, anchor in zip(
+            hooks, self.bodies, *scene[2:], strict=True
         ):
-            world.create_constraint(jolt.CONSTRAINT_DISTANCE, hook, body, (0.0, length))
+            length, point = float(np.linalg.norm(anchor - position)), tuple(anchor)
+            world.create_constraint(
+                jolt.CONSTRAINT_DISTANCE, hook, body, (point, point, 0.0, length)
+            )
+            world.set_position(body, *position)
             world.set_linear_velocity(body, *velocity)
+        world.step(0.0)
 
     def step(self):
         self.world.step(TICK)
@@ -112,43 +151,35 @@ class Jolt:
 
 
 class MuJoCo:
-    """A limited tendon, on a capsule with three slides. Small models step faster than one large."""
+    """A limited tendon, on a capsule with three slides."""
 
-    def __init__(self, scene, bodies_a_model=64):
+    def __init__(self, scene):
         import mujoco
 
         def text(vector):
             return " ".join(map(str, vector))
 
         city = "".join(
-            f'<geom type="box" pos="{text(centre)}" size="{text(half)}" contype="1" conaffinity="0"/>'
+            f'<geom type="box" pos="{text(centre)}" size="{text(half)}" conaffinity="0"/>'
             for centre, half in centres_and_halves(scene.boxes)
         )
         slides = "".join(f'<joint type="slide" axis="{text(axis)}"/>' for axis in np.eye(3))
         capsule = f'<geom type="capsule" size="{RADIUS} {SPINE / 2}" mass="{MASS}" contype="0"/>'
-        self.start, self.models, self.step_model = scene.positions, [], mujoco.mj_step
-        for first in range(0, len(scene.positions), bodies_a_model):
-            rows, bodies, tendons = slice(first, first + bodies_a_model), "", ""
-            for n, (position, anchor) in enumerate(
-                zip(scene.positions[rows], scene.anchors[rows], strict=True)
-            ):
-                bodies += f'<site name="a{n}" pos="{text(anchor)}"/><body pos="{text(position)}">'
-                bodies += f'{slides}{capsule}<site name="b{n}"/></body>'
-                tendons += f'<spatial range="0 {np.linalg.norm(anchor - position)}">'
-                tendons += f'<site site="a{n}"/><site site="b{n}"/></spatial>'
-            model = mujoco.MjModel.from_xml_string(
-                f'<mujoco><option timestep="{TICK}" gravity="0 0 {-GRAVITY}" jacobian="sparse"/>'
-                f'<size memory="4M"/><default><geom condim="1"/></default>'
-                f"<worldbody>{city}{bodies}</worldbody><tendon>{tendons}</tendon></mujoco>"
-            )
-            data = mujoco.MjData(model)
-            data.qvel[:] = scene.velocities[rows].ravel()
-            self.models.append((model, data))
-
-    def step(self):
-        for model, data in self.models:
-            self.step_model(model, data)
+        bodies = tendons = ""
+        for n, (position, anchor) in enumerate(zip(scene.positions, scene.anchors, strict=True)):
+            bodies += f'<site name="a{n}" pos="{text(anchor)}"/><body pos="{text(position)}">'
+            bodies += f'{slides}{capsule}<site name="b{n}"/></body>'
+            tendons += f'<spatial range="0 {np.linalg.norm(anchor - position)}">'
+            tendons += f'<site site="a{n}"/><site site="b{n}"/></spatial>'
+        model = mujoco.MjModel.from_xml_string(
+            f'<mujoco><option timestep="{TICK}" gravity="0 0 {-GRAVITY}" jacobian="sparse"/>'
+            f'<size memory="8M"/><default><geom condim="1"/></default>'
+            f"<worldbody>{city}{bodies}</worldbody><tendon>{tendons}</tendon></mujoco>"
+        )
+        self.start, self.data = scene.positions, mujoco.MjData(model)
+        self.data.qvel[:] = scene.velocities.ravel()
+        self.step = partial(mujoco.mj_step, model, self.data)
 
     @property
     def positions(self):
-        return self.start + np.concatenate([data.qpos for _, data in self.models]).reshape(-1, 3)
+        return self.start + self.data.qpos.reshape(-1, 3)
