@@ -264,6 +264,12 @@ class Crowd(CrowdInput):
         with self._lock:
             np.add.at(self._table["impulse"], chosen, blasts)
 
+    def _forget(self, rows: batch.Indices) -> None:
+        """Make rows as if new. They must be teleported next."""
+        with self._lock:
+            self._bodies.reshape(len(self), -1)[rows] = 0
+            table(batch.Member, self._members)["happened"][rows] = 0
+
     def __copy__(self) -> "Crowd":
         twin = Crowd(self._world, self.positions, tuning=self.tuning)
         with self._lock:

@@ -4,13 +4,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from silkline._core import grip, lean, placing
-from silkline._core.body import Command, bodies_in
+from silkline._core.body import HANDS, Command, bodies_in
 from silkline._core.events import Reason
 from silkline._core.geometry import Buffers, geometry_in
 from silkline._core.jit import entry, kernel
 from silkline._core.packed_knobs import knobs_in
 from silkline._core.queries import nearest
-from silkline._core.record import Memory, Record, copy_record, rows_reader
+from silkline._core.record import Memory, Record, copy_record, prefetch, rows_reader
 from silkline._core.step import step
 from silkline._core.vector import ZERO, clamp, direction_of
 from silkline.spatial.checks import LARGEST, Floats
@@ -87,6 +87,11 @@ def step_rows(
     for row in range(first, end):
         body, member = bodies_in(bodies)[row], members_in(members)[row]
         tuning, order = knobs_in(knobs)[member.tuning], orders_in(orders)[row]
+        # A crowd outgrows the cache, and waiting for memory would take a third of the time.
+        following = bodies_in(bodies)[min(row + 1, end - 1)]
+        prefetch(following)
+        for hand in range(HANDS):
+            prefetch(following.ropes[hand])
         body.external_force, member.happened = order.force, 0
         for _ in range(ticks):
             step(world, tuning, body, order.command)

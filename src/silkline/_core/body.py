@@ -7,7 +7,7 @@ from silkline._core.events import EventLog
 from silkline._core.geometry import Capsule
 from silkline._core.jit import kernel
 from silkline._core.knobs import Knobs
-from silkline._core.record import Record, Rows, rows_reader, scratch_maker
+from silkline._core.record import Int32, Record, Rows, rows_reader, scratch_maker
 from silkline._core.vector import ZERO
 from silkline.spatial.values import Quat, Vec3
 
@@ -45,8 +45,8 @@ class Command(Record):
 class Bend(Record):
     point: Vec3
     # One with an edge that holds the rope here.
-    triangle: int
-    part: int
+    triangle: Int32
+    part: Int32
 
 
 class Rope(Record):
@@ -211,10 +211,12 @@ class Body(Record):
     is_carried: bool
     was_touching: bool
     touched_normal: Vec3
-    # No surface is within this distance of the spine, in that revision of the world. It saves
-    # queries and never changes a result.
+    # No surface is within this distance of the spine, in that revision of the world, and a capsule
+    # of that size overlaps none.
     clearance: float
     clearance_revision: int
+    cleared_radius: float
+    cleared_spine: float
 
 
 bodies_in = rows_reader(Body)
@@ -230,6 +232,12 @@ def capsule_of(tuning: Knobs) -> Capsule:
 @kernel
 def is_roped(body: Body) -> bool:
     return body.ropes[LEFT].held or body.ropes[RIGHT].held
+
+
+@kernel
+def lone_rope(body: Body) -> Rope:
+    """The rope that is held, where only one is."""
+    return body.ropes[LEFT if body.ropes[LEFT].held else RIGHT]
 
 
 @kernel

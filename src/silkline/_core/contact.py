@@ -6,9 +6,9 @@ from silkline._core.floor import Floor, find_floor, is_over_a_drop
 from silkline._core.geometry import SKIN, TOUCHING, Geometry
 from silkline._core.jit import kernel
 from silkline._core.knobs import Knobs
-from silkline._core.queries import nearest
+from silkline._core.queries import around, nearest
 from silkline._core.slide import FLYING, Slid, recover, slide
-from silkline._core.vector import dot, norm, reject
+from silkline._core.vector import dot, is_longer, norm, reject
 from silkline.spatial.values import Vec3
 
 # How far to look for the nearest surface. Further would spare few queries and slow each.
@@ -24,12 +24,17 @@ def keep_clear(world: Geometry, tuning: Knobs, body: Body) -> None:
     """Work out of any overlap, and know how far off the nearest surface is."""
     shape = capsule_of(tuning)
     margin = shape.radius + norm(body.velocity) * tuning.tick + 2.0 * SKIN
-    if body.clearance_revision == world.revision and body.clearance > margin:
+    is_same_shape = body.cleared_radius == shape.radius and body.cleared_spine == shape.half_spine
+    # Against a surface there is no clearance to find, and the sweep lets no overlap begin.
+    is_known = body.clearance > margin or body.was_touching or body.mode == Mode.GROUND
+    if body.clearance_revision == world.revision and is_same_shape and is_known:
         return
     near = nearest(world, body.position, shape.half_spine, margin + CLEARANCE_RANGE)
     body.clearance, body.clearance_revision = near.measure, world.revision
+    body.cleared_radius, body.cleared_spine = shape
     if near.measure < shape.radius - 100.0 * TOUCHING:
         place(body, recover(world, shape, body.position))
+        body.cleared_radius = 0.0
 
 
 @kernel
@@ -77,18 +82,27 @@ def try_to_stand(world: Geometry, tuning: Knobs, body: Body, reach: float) -> bo
 
 
 @kernel
+def within_a_move(world: Geometry, tuning: Knobs, body: Body, distance: float) -> Geometry:
+    """All that a body can touch, step onto or feel for, in a move of this length."""
+    feeling = tuning.body.height / 2.0 + 3.0 * tuning.run.step_height + 20.0 * SKIN
+    return around(world, body.position, 2.0 * distance + feeling)
+
+
+@kernel
 def glide(world: Geometry, tuning: Knobs, body: Body, move: Vec3) -> None:
     """Carry a body that is off the ground through `move`, and land it if it meets a floor."""
     shape = capsule_of(tuning)
-    if body.is_carried or norm(move) + shape.radius + SKIN < body.clearance:
+    room = body.clearance - shape.radius - SKIN
+    if body.is_carried or (room > 0.0 and not is_longer(move, room)):
         place(body, body.position + move)
         body.was_touching = False
         return
     start, before = body.position, body.velocity
+    world = within_a_move(world, tuning, body, norm(move))
     slid = slide(world, shape, start, move, before, FLYING)
     place(body, slid.position)
     body.velocity = slid.velocity
-    if slid.touched and try_to_stand(world, tuning, body, SKIN / 10.0):
+    if slid.is_borne and try_to_stand(world, tuning, body, SKIN / 10.0):
         impact = norm(before - body.velocity)
         note(body.log, Kind.LAND, Reason.NONE, NO_HAND, slid.point, impact)
         body.was_touching = False

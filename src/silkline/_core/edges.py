@@ -52,7 +52,7 @@ def first_snag(world: Geometry, apex: Vec3, start: Vec3, end: Vec3) -> Snag:
         slowness_of(apex - (start + end) * 0.5),
     )
     stack, depth = new_stack(), 1
-    stack[0].node = 0
+    stack[0].node = world.root
     while depth > 0:
         depth -= 1
         node = world.nodes[stack[depth].node]

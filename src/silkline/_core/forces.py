@@ -52,30 +52,43 @@ def _is_boosting(tuning: Knobs, body: Body, rope: Rope) -> bool:
 
 
 @kernel
-def _add_swing_forces(tuning: Knobs, body: Body, command: Command) -> None:
-    forces, swing = body.forces, tuning.swing
-    boosting, taut = False, tuning.rope.is_damper
+def _add_damper_tension(tuning: Knobs, body: Body) -> None:
     for hand in range(HANDS):
         rope = body.ropes[hand]
-        if not rope.held:
-            continue
-        boosting = boosting or _is_boosting(tuning, body, rope)
-        taut = taut or is_taut(rope, body.position, NEARLY_TAUT)
-        if tuning.rope.is_damper:
+        if rope.held:
             from_pivot = body.position - pivot_of(rope)
             velocity = body.velocity - pivot_velocity(rope)
             tension = damper_tension(velocity, from_pivot, tuning.rope.damping)
             rope.tension = -dot(tension, unit(from_pivot))
-            forces.tension += tension
+            body.forces.tension += tension
 
+
+@kernel
+def _add_push_and_boost(tuning: Knobs, body: Body, command: Command) -> None:
+    forces, swing = body.forces, tuning.swing
+    boosting, taut = False, tuning.rope.is_damper
+    for hand in range(HANDS):
+        rope = body.ropes[hand]
+        if rope.held:
+            boosting = boosting or _is_boosting(tuning, body, rope)
+            taut = taut or is_taut(rope, body.position, NEARLY_TAUT)
     push = boost = assists.throttle(tuning, body)
     if swing.needs_stick:
-        push *= max(command.move_forward, 0.0) if taut else 0.0
+        push *= command.move_forward if taut else 0.0
         boost = push * saturate(dot(body.velocity, body.intent.heading) / BOOST_ONSET)
     forces.push = flatten(command.look) * (swing.push * push)
     forces.boost = unit(body.velocity) * (swing.boost * boost) if boosting else ZERO
+
+
+@kernel
+def _add_swing_forces(tuning: Knobs, body: Body, command: Command) -> None:
+    swing = tuning.swing
+    if tuning.rope.is_damper:
+        _add_damper_tension(tuning, body)
+    if command.move_forward > 0.0 or not swing.needs_stick:
+        _add_push_and_boost(tuning, body, command)
     right = rotate(body.rotation, EAST) if swing.steers_by_body else right_of(body.intent.heading)
-    forces.steering = right * (swing.steering * command.move_right)
+    body.forces.steering = right * (swing.steering * command.move_right)
 
 
 @kernel
@@ -107,10 +120,10 @@ def add_up(tuning: Knobs, body: Body, command: Command, seconds: float) -> Vec3:
         control = _air_control(tuning, body, command, seconds) + dive_acceleration(tuning, body)
         forces.control = control * mass
     if body.mode == Mode.AIR or body.mode == Mode.SWING:
-        # Capped, so that no blast is strong enough for drag to reverse it.
-        slowing = min(tuning.body.drag * norm(body.velocity), 0.5 / seconds)
-        is_sleek = body.dive.is_on or is_on_a_dive_rope(body)
-        forces.drag = ZERO if is_sleek else body.velocity * (-slowing * mass)
+        if tuning.body.drag > 0.0 and not (body.dive.is_on or is_on_a_dive_rope(body)):
+            # Capped, so that no blast is strong enough for drag to reverse it.
+            slowing = min(tuning.body.drag * norm(body.velocity), 0.5 / seconds)
+            forces.drag = body.velocity * (-slowing * mass)
         forces.assist = assists.guidance(tuning, body) * mass
     swing = forces.tension + forces.push + forces.boost + forces.steering
     other = forces.external + forces.drag + forces.assist + forces.control

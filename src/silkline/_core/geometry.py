@@ -44,6 +44,8 @@ class Geometry(NamedTuple):
     triangles: Rows[Triangle]
     parts: Rows[PartFlags]
     revision: int
+    # The node that queries start from.
+    root: int
 
 
 class Capsule(NamedTuple):
@@ -63,4 +65,4 @@ parts_in = rows_reader(PartFlags)
 @kernel
 def geometry_in(buffers: Buffers) -> Geometry:
     nodes, triangles, parts, revision = buffers
-    return Geometry(nodes_in(nodes), triangles_in(triangles), parts_in(parts), revision)
+    return Geometry(nodes_in(nodes), triangles_in(triangles), parts_in(parts), revision, 0)

@@ -7,13 +7,19 @@ from typing import Any, TypeVar, cast
 
 import numba
 
-from silkline._core.linking import compile_calls
+from silkline._core.linking import EntryCompiler, compile_calls
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Without Numba's runtime a kernel cannot allocate, and pays for no reference counts.
 # There is no fastmath: the same inputs must give the same bits wherever code is inlined.
-OPTIONS = {"_nrt": False, "error_model": "numpy", "nogil": True, "no_cfunc_wrapper": True}
+OPTIONS = {
+    "_nrt": False,
+    "error_model": "numpy",
+    "nogil": True,
+    "no_cfunc_wrapper": True,
+    "pipeline_class": EntryCompiler,
+}
 
 
 def _hash_sources() -> str:

@@ -252,4 +252,8 @@ class Knobs(Group):
     @property
     def tick(self) -> float:
         return 1.0 / self.tick_rate
+
+    @property
+    def lean_share(self) -> float:
+        return 1.0 - math.exp(-self.lean.rate * self.tick)
 # fmt: on

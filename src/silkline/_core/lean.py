@@ -2,11 +2,11 @@
 
 import math
 
-from silkline._core.body import HANDS, Body, Mode, tether_of
+from silkline._core.body import HANDS, LEFT, RIGHT, Body, Mode, lone_rope, tether_of
 from silkline._core.jit import kernel
 from silkline._core.knobs import Knobs
 from silkline._core.quaternion import from_frame, rotate, turn_toward
-from silkline._core.vector import EAST, UP, ZERO, cross, dot, flatten, norm, reject, unit
+from silkline._core.vector import EAST, UP, ZERO, cross, dot, flatten, is_longer, norm, reject, unit
 from silkline.spatial.values import Quat, Vec3
 
 # Slower than this, in m/s, the velocity gives no heading.
@@ -19,28 +19,30 @@ WALL_LEAN = 0.5
 def hanging_up(body: Body) -> Vec3:
     """Along the webs that are seen, out from a wall, or straight up."""
     total = ZERO
-    if body.mode == Mode.SWING:
+    if body.mode == Mode.SWING and body.ropes[LEFT].held != body.ropes[RIGHT].held:
+        total = tether_of(lone_rope(body)) - body.position
+    elif body.mode == Mode.SWING:
         for hand in range(HANDS):
             if body.ropes[hand].held:
                 total += unit(tether_of(body.ropes[hand]) - body.position)
     elif body.mode == Mode.WALL:
         total = UP + body.wall.normal * WALL_LEAN
-    return unit(total) if norm(total) > 0.1 else UP
+    return unit(total) if is_longer(total, 0.1) else UP
 
 
 @kernel
 def _forward(body: Body, up: Vec3) -> Vec3:
     kept = reject(body.facing, up)
-    if norm(kept) < 1e-3:
+    if not is_longer(kept, 1e-3):
         kept = cross(up, rotate(body.rotation, EAST))
-    if norm(kept) < 1e-3:
+    if not is_longer(kept, 1e-3):
         kept = cross(up, EAST if abs(up.x) < 0.9 else UP)
     travel = reject(body.velocity, up)
     is_backswing = (
         body.mode in (Mode.AIR, Mode.SWING)
         and max(dot(travel, kept), dot(travel, body.intent.heading)) < 0.0
     )
-    return unit(kept if norm(travel) < HEADING_SPEED or is_backswing else travel)
+    return unit(travel if is_longer(travel, HEADING_SPEED) and not is_backswing else kept)
 
 
 @kernel
@@ -50,7 +52,7 @@ def _lean_by_frame(tuning: Knobs, body: Body) -> None:
     body.rotation = turn_toward(
         body.rotation,
         from_frame(cross(body.facing, up), body.facing, up),
-        1.0 - math.exp(-tuning.lean.rate * tuning.tick),
+        tuning.lean_share,
         math.radians(tuning.lean.max_turn_rate) * tuning.tick,
     )
 

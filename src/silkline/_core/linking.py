@@ -14,6 +14,8 @@ from numba.core.codegen import JITCodeLibrary
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin
 
+_KERNEL_SYMBOLS: set[str] = set()
+
 
 class _LinkedOnly(JITCodeLibrary):  # type: ignore[misc]
     def _optimize_final_module(self) -> None:
@@ -23,15 +25,35 @@ class _LinkedOnly(JITCodeLibrary):  # type: ignore[misc]
         self._finalized = True
 
 
+class _Sealed(JITCodeLibrary):  # type: ignore[misc]
+    """An entry's library. Told that nobody else calls its kernels, LLVM may inline those with one
+    caller, pass results in registers, and drop the checks for errors that are never raised."""
+
+    def _optimize_final_module(self) -> None:
+        for function in self._final_module.functions:
+            if function.name in _KERNEL_SYMBOLS and not function.is_declaration:
+                function.linkage = "internal"
+        super()._optimize_final_module()
+
+
+class EntryCompiler(compiler.Compiler):  # type: ignore[misc]
+    def __init__(self, typing: Any, target: Any, library: Any, *rest: Any) -> None:
+        library = _Sealed(target.codegen(), "entry")
+        library.enable_object_caching()
+        super().__init__(typing, target, library, *rest)
+
+
 @cache
 def _compiled(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
     target, flags = registry.cpu_target, compiler.Flags()
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
     flags.nrt, flags.error_model = False, "numpy"
     library = _LinkedOnly(target.target_context.codegen(), function.__qualname__)
-    return compiler.compile_extra(
+    result = compiler.compile_extra(
         target.typing_context, target.target_context, function, arguments, None, flags, {}, library
     )
+    _KERNEL_SYMBOLS.add(result.fndesc.mangled_name)
+    return result
 
 
 def compile_calls(name: Any, function: Callable[..., Any], *only: Any) -> None:

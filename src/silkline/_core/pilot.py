@@ -97,7 +97,7 @@ def _point_ahead(pilot: Pilot, route: Rows[Waypoint]) -> Vec3:
 
 
 @kernel
-def _turned(heading: Vec3, yaw_degrees: float, pitch_degrees: float) -> Vec3:
+def turned(heading: Vec3, yaw_degrees: float, pitch_degrees: float) -> Vec3:
     yaw, pitch = math.radians(yaw_degrees), math.radians(pitch_degrees)
     level = heading * math.cos(yaw) + right_of(heading) * math.sin(yaw)
     return level * math.cos(pitch) + UP * math.sin(pitch)
@@ -110,7 +110,7 @@ def _shake(pilot: Pilot, look: Vec3, tremor: Tremor, seconds: float) -> Vec3:
     pilot.yaw_error = pilot.yaw_error * kept + YAW_WANDER * fresh * tremor.yaw
     pilot.pitch_error = pilot.pitch_error * kept + PITCH_WANDER * fresh * tremor.pitch
     pilot.lagged_look = unit(look + (pilot.lagged_look - look) * math.exp(-seconds / LAG))
-    return _turned(pilot.lagged_look, pilot.yaw_error, pilot.pitch_error)
+    return turned(pilot.lagged_look, pilot.yaw_error, pilot.pitch_error)
 
 
 @kernel
@@ -133,7 +133,7 @@ def _swing_by_hand(pilot: Pilot, tuning: Knobs, body: Body, command: Command) ->
     if command.swing and help_from(tuning, tuning.assist.search) == 0.0:
         pilot.aims_left = not pilot.aims_left
         azimuth = -AIM_AZIMUTH if pilot.aims_left else AIM_AZIMUTH
-        command.look = _turned(unit(flatten(command.look)), azimuth, AIM_ELEVATION)
+        command.look = turned(unit(flatten(command.look)), azimuth, AIM_ELEVATION)
 
 
 @kernel

@@ -1,7 +1,7 @@
 """What Numba needs to know to compile records as bare pointers. The only code that emits IR."""
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,8 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
+
+CACHE_LINE = 64
 
 
 class RecordType(types.Record):  # type: ignore[misc]
@@ -75,6 +77,27 @@ def compile_as_stack_space(function: Any, rows: RowsType) -> None:
         with builder.goto_entry_block():
             words = builder.alloca(ir.ArrayType(ir.IntType(64), (rows.size + 7) // 8))
         return builder.bitcast(words, context.get_value_type(rows))
+
+
+def _plain_bytes(record: RecordType, start: int) -> Iterator[int]:
+    for _, (kind, offset, *_) in record.fields.items():
+        if isinstance(kind, RecordType):
+            yield from _plain_bytes(kind, start + offset)
+        elif not isinstance(kind, RowsType):
+            yield from range(start + offset, start + offset + 8 * getattr(kind, "count", 1), 8)
+
+
+def compile_as_prefetch(function: Any) -> None:
+    @_declare(function, lambda record: types.none, RecordType)
+    def fetch(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        word, first = ir.IntType(32), builder.bitcast(values[0], cgutils.voidptr_t)
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, word, word, word])
+        hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        for line in sorted({each // CACHE_LINE for each in _plain_bytes(signature.args[0], 0)}):
+            # As data, to be used once, so that it does not drive the world's tree out.
+            address = builder.gep(first, [word(line * CACHE_LINE)])
+            builder.call(hint, [address, word(0), word(0), word(1)])
+        return context.get_dummy_value()
 
 
 def compile_as_copy(function: Any) -> None:

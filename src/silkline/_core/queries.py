@@ -6,7 +6,7 @@ from silkline._core.geometry import NO_PART, Capsule, Geometry, Node
 from silkline._core.jit import kernel
 from silkline._core.record import Record, scratch_maker
 from silkline._core.triangle import NEVER, ray_fraction, separation, sweep_fraction
-from silkline._core.vector import ZERO, dot, highest, lowest
+from silkline._core.vector import ZERO, dot, greater, highest, lesser, lowest
 from silkline.spatial.values import Vec3
 
 # Deeper than any tree: see `bvh.MOST_UNEVEN_LEVELS` and `part_tree`.
@@ -60,8 +60,8 @@ def entry_fraction(node: Node, low: Vec3, high: Vec3, slowness: Vec3) -> float:
     """When a moving box, now from `low` to `high`, first overlaps the node's."""
     one, other = _times(node.low - high, slowness), _times(node.high - low, slowness)
     enter, leave = lowest(one, other), highest(one, other)
-    first = max(max(enter.x, enter.y), max(enter.z, 0.0))
-    return first if first <= min(min(leave.x, leave.y), leave.z) else NEVER
+    first = greater(greater(enter.x, enter.y), greater(enter.z, 0.0))
+    return first if first <= lesser(lesser(leave.x, leave.y), leave.z) else NEVER
 
 
 @kernel
@@ -72,7 +72,7 @@ def cast(world: Geometry, shape: Capsule, start: Vec3, move: Vec3) -> Contact:
     slowness = slowness_of(move)
     best, best_index = 1.0, NO_TRIANGLE
     stack, depth = new_stack(), 0
-    index, entry = 0, 0.0
+    index, entry = world.root, 0.0
     while True:
         node = world.nodes[index]
         if entry <= best and node.right > 0:
@@ -115,13 +115,26 @@ def _squared_gap(node: Node, low: Vec3, high: Vec3) -> float:
 
 
 @kernel
+def around(world: Geometry, centre: Vec3, reach: float) -> Geometry:
+    """The same world for queries that stay within `reach`, which it spares the top of the tree."""
+    index = world.root
+    while world.nodes[index].right > 0:
+        left, right = world.nodes[index].left, world.nodes[index].right
+        is_left_near = _squared_gap(world.nodes[left], centre, centre) <= reach * reach
+        if is_left_near and _squared_gap(world.nodes[right], centre, centre) <= reach * reach:
+            break
+        index = left if is_left_near else right
+    return Geometry(world.nodes, world.triangles, world.parts, world.revision, index)
+
+
+@kernel
 def nearest(world: Geometry, centre: Vec3, half_spine: float, within: float) -> Contact:
     """The surface nearest to an upright segment, if there is one `within` that distance."""
     extent = Vec3(0.0, 0.0, half_spine)
     low, high = centre - extent, centre + extent
     best = _nothing(within)
     stack, depth = new_stack(), 1
-    stack[0].node, stack[0].measure = 0, 0.0
+    stack[0].node, stack[0].measure = world.root, 0.0
     while depth > 0:
         depth -= 1
         node, reach = world.nodes[stack[depth].node], max(best.measure, 0.0)

@@ -19,6 +19,8 @@ from silkline._core import pointers
 from silkline.spatial.values import Quat, Vec3
 
 Memory = NDArray[np.uint8]
+# For an index that is kept many times over.
+Int32 = Annotated[int, 32]
 Item = TypeVar("Item", bound="Record")
 
 
@@ -55,9 +57,10 @@ def _nested(dtype: Any, compiled: Any, view: Callable[[Any, int], Any]) -> Layou
     return Layout(np.dtype(dtype), compiled, descriptor)
 
 
-_PLAIN = {
+_PLAIN: dict[Any, Layout] = {
     float: _packed("d", "f8", types.float64, float),
     int: _packed("q", "i8", types.int64, int),
+    Int32: _packed("i", "i4", types.int32, int),
     bool: _packed("?", "?", types.boolean, bool),
     Vec3: _packed("3d", ("f8", 3), types.NamedUniTuple(types.float64, 3, Vec3), Vec3),
     Quat: _packed("4d", ("f8", 4), types.NamedUniTuple(types.float64, 4, Quat), Quat),
@@ -65,6 +68,8 @@ _PLAIN = {
 
 
 def _layout(kind: Any) -> Layout:
+    if kind in _PLAIN:
+        return _PLAIN[kind]
     if get_origin(kind) is Annotated:
         rows, count = get_args(kind)
         (item,) = get_args(rows)
@@ -75,9 +80,8 @@ def _layout(kind: Any) -> Layout:
         )
     if issubclass(kind, Record):
         return _nested(kind.dtype, kind.compiled, kind)
-    if issubclass(kind, IntEnum):
-        return _packed("q", "i8", types.IntEnumMember(kind, types.int64), kind)
-    return _PLAIN[kind]
+    assert issubclass(kind, IntEnum)
+    return _packed("q", "i8", types.IntEnumMember(kind, types.int64), kind)
 
 
 class Record:
@@ -161,6 +165,13 @@ def copy_record(target: Item, source: Item) -> None:
 
 
 pointers.compile_as_copy(copy_record)
+
+
+def prefetch(record: Record) -> None:
+    """Start to bring a record into the cache, but for its rows. It changes nothing."""
+
+
+pointers.compile_as_prefetch(prefetch)
 
 
 def packer(item: type[Record]) -> Callable[..., Memory]:

@@ -16,12 +16,13 @@ from silkline._core.body import (
     Body,
     Rope,
     free_length,
+    lone_rope,
     pivot_of,
     pivot_velocity,
 )
 from silkline._core.jit import kernel
 from silkline._core.knobs import Knobs
-from silkline._core.vector import ZERO, capped, clamp, dot, norm, reject, unit
+from silkline._core.vector import ZERO, capped, clamp, dot, is_longer, norm, reject, unit
 from silkline.spatial.values import Vec3
 
 SHORTEST = 0.5
@@ -64,7 +65,7 @@ def longest_rope(tuning: Knobs) -> float:
 
 @kernel
 def is_taut(rope: Rope, position: Vec3, margin: float) -> bool:
-    return rope.held and norm(position - pivot_of(rope)) >= free_length(rope) - margin
+    return rope.held and is_longer(position - pivot_of(rope), max(free_length(rope) - margin, 0.0))
 
 
 @kernel
@@ -141,15 +142,52 @@ def _apply(
     if speed_change <= 0.0:
         return ZERO
     mass = tuning.body.mass
-    pull = clamp(rope.strongest_pull - rope.tension / mass, 0.0, speed_change / seconds)
+    pull = clamp(rope.strongest_pull - rope.tension / mass, 0.0, speed_change * (1.0 / seconds))
     rope.tension += pull * mass
     body.forces.tension -= line.outward * (pull * mass)
     return line.give * (-pull * seconds)
 
 
 @kernel
+def _is_simple(tuning: Knobs, body: Body, floor_normal: Vec3) -> bool:
+    """One rigid rope, off the ground: the usual case, which has an exact answer."""
+    is_lone = body.ropes[LEFT].held != body.ropes[RIGHT].held
+    return is_lone and tuning.rope.stiffness == 0.0 and floor_normal.z == 0.0
+
+
+@kernel
+def _rigid_line(body: Body, rope: Rope) -> Line:
+    from_pivot = body.position - pivot_of(rope)
+    return Line(True, from_pivot, unit(from_pivot), unit(from_pivot), 0.0)
+
+
+@kernel
+def _restrain_simply(tuning: Knobs, body: Body, velocity: Vec3, seconds: float) -> Vec3:
+    rope = lone_rope(body)
+    line = _rigid_line(body, rope)
+    allowed = max(free_length(rope), norm(line.from_pivot)) - _shortening(rope) * seconds
+    end = line.from_pivot + (velocity - pivot_velocity(rope)) * seconds
+    along, over = dot(end, line.outward), dot(end, end) - allowed * abs(allowed)
+    if over <= 0.0:
+        return velocity
+    # The nearer root of |end - pull * outward| = allowed. With none, pull as far as the pivot.
+    has_root = along > 0.0 and along * along > over
+    pull = over / (along + math.sqrt(along * along - over)) if has_root else abs(along)
+    return velocity + _apply(tuning, body, rope, line, pull * (1.0 / seconds), seconds)
+
+
+@kernel
 def restrain(tuning: Knobs, body: Body, velocity: Vec3, floor_normal: Vec3, seconds: float) -> Vec3:
     """`velocity`, changed so that moving by it ends within every rope's length."""
+    if _is_simple(tuning, body, floor_normal):
+        return _restrain_simply(tuning, body, velocity, seconds)
+    return _restrain_by_refining(tuning, body, velocity, floor_normal, seconds)
+
+
+@kernel
+def _restrain_by_refining(
+    tuning: Knobs, body: Body, velocity: Vec3, floor_normal: Vec3, seconds: float
+) -> Vec3:
     left_rope, right_rope = body.ropes[LEFT], body.ropes[RIGHT]
     left = _line(tuning, body, left_rope, left_rope.held, floor_normal, seconds)
     right = _line(tuning, body, right_rope, right_rope.held, floor_normal, seconds)
@@ -200,6 +238,22 @@ def hold(tuning: Knobs, body: Body, floor_normal: Vec3, seconds: float) -> None:
                 rope.length = max(rope.length, rope.wrapped + norm(body.position - pivot_of(rope)))
     if tuning.rope.is_damper:
         return
+    if not _is_simple(tuning, body, floor_normal):
+        _hold_both(tuning, body, floor_normal, seconds)
+    else:
+        _hold_simply(tuning, body, lone_rope(body), seconds)
+
+
+@kernel
+def _hold_simply(tuning: Knobs, body: Body, rope: Rope, seconds: float) -> None:
+    if is_taut(rope, body.position, TAUT):
+        line = _rigid_line(body, rope)
+        speed = _outward_speed(rope, line, body.velocity, seconds)
+        body.velocity += _apply(tuning, body, rope, line, speed, seconds)
+
+
+@kernel
+def _hold_both(tuning: Knobs, body: Body, floor_normal: Vec3, seconds: float) -> None:
     position, velocity = body.position, body.velocity
     left_rope, right_rope = body.ropes[LEFT], body.ropes[RIGHT]
     left = _line(tuning, body, left_rope, is_taut(left_rope, position, TAUT), floor_normal, seconds)
@@ -230,7 +284,8 @@ def excess(tuning: Knobs, body: Body, seconds: float) -> Vec3:
             over = norm(to_pivot) - free_length(rope)
             rope.is_drawing = rope.is_drawing and over > TAUT
             over -= 0.0 if can_pay or rope.is_drawing else UNPAID_EXCESS
-            move += unit(to_pivot) * over if over > TAUT else ZERO
+            if over > TAUT:
+                move += unit(to_pivot) * over
     return capped(move, TAKE_UP_SPEED * seconds)
 
 

@@ -11,7 +11,7 @@ from silkline._core.queries import RAY, cast
 from silkline._core.vector import DOWN, ZERO, dot, flatten, norm, right_of, saturate, unit
 from silkline.spatial.values import Vec3
 
-LOOK_INTERVAL = 0.05
+LOOK_INTERVAL = 1.0 / 15.0
 # With no floor this far below, in metres, the body is as high as matters.
 DEEPEST_STREET = 150.0
 
@@ -24,6 +24,10 @@ WHISKERS = (
     (-35.0, 0.5),
     (90.0, 0.0),
     (-90.0, 0.0),
+)
+_WHISKER_WAYS = tuple(
+    (math.cos(math.radians(degrees)), math.sin(math.radians(degrees)), share)
+    for degrees, share in WHISKERS
 )
 WHISKER_SECONDS = 1.5
 SHORTEST_WHISKER = 5.5
@@ -81,13 +85,17 @@ def _wall_push(world: Geometry, tuning: Knobs, body: Body) -> Vec3:
     heading = unit(level) if norm(level) > 1.0 else body.intent.course
     side = right_of(heading)
     from_left = from_right = ZERO
-    wanted = _wanted_wall(world, tuning, body, WALL_CUSHION + WHISKER_SECONDS * norm(level))
-    for degrees, share in WHISKERS:
-        angle = math.radians(degrees)
-        reach = max(share * (WALL_CUSHION + WHISKER_SECONDS * norm(level)), SHORTEST_WHISKER)
-        whisker = (heading * math.cos(angle) + side * math.sin(angle)) * reach
-        hit = cast(world, RAY, body.position, whisker)
-        if not hit.found or abs(hit.normal.z) > 0.7 or dot(hit.normal, wanted) > SQUARELY:
+    full_reach = WALL_CUSHION + WHISKER_SECONDS * norm(level)
+    for cosine, sine, share in _WHISKER_WAYS:
+        reach = max(share * full_reach, SHORTEST_WHISKER)
+        if reach < body.clearance and not body.is_carried:
+            continue
+        hit = cast(world, RAY, body.position, (heading * cosine + side * sine) * reach)
+        if not hit.found or abs(hit.normal.z) > 0.7:
+            continue
+        # Only a wall that nearly faces the look can be the wanted one, so most need no more rays.
+        is_facing = dot(hit.normal, body.intent.heading) < -FACING
+        if is_facing and dot(hit.normal, _wanted_wall(world, tuning, body, full_reach)) > SQUARELY:
             continue
         away = unit(flatten(hit.normal))
         gap, closing = dot(body.position - hit.point, away), max(-dot(level, away), 0.0)

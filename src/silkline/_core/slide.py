@@ -6,7 +6,7 @@ from silkline._core.geometry import SKIN, TOUCHING, Capsule, Geometry
 from silkline._core.jit import kernel
 from silkline._core.queries import cast, nearest
 from silkline._core.triangle import PARALLEL
-from silkline._core.vector import ZERO, cross, dot, flatten, norm, reject, unit
+from silkline._core.vector import ZERO, cross, dot, flatten, is_longer, norm, reject, unit
 from silkline.spatial.values import Vec3
 
 MOST_SLIDES = 8
@@ -20,7 +20,8 @@ Planes = tuple[Vec3, Vec3, Vec3]
 class Slid(NamedTuple):
     position: Vec3
     velocity: Vec3
-    touched: bool
+    # Whether it met something from above, which may be a floor or the edge of one.
+    is_borne: bool
     # Whether it met something that is not a floor.
     blocked: bool
     # The first point touched.
@@ -41,6 +42,8 @@ def clip(motion: Vec3, planes: Planes) -> Vec3:
     """The nearest motion that enters none of the planes: along one, along a crease, or none."""
     if _is_allowed(motion, planes):
         return motion
+    if not is_longer(planes[1], 0.0):
+        return reject(motion, planes[0])
     best = ZERO
     for index in range(3):
         plane, crease = planes[index], unit(cross(planes[index], planes[(index + 1) % 3]))
@@ -56,7 +59,7 @@ def slide(
 ) -> Slid:
     """On foot, floors turn the move but cost no speed, and steeper slopes are upright walls."""
     planes = walls = (ZERO, ZERO, ZERO)
-    point, touched, blocked, ran_out = position, False, False, True
+    point, touched, is_borne, blocked, ran_out = position, False, False, False, True
     rest = move
     for _ in range(MOST_SLIDES):
         hit = cast(world, shape, position, rest)
@@ -65,6 +68,7 @@ def slide(
             ran_out = False
             break
         point, touched, normal = point if touched else hit.point, True, hit.normal
+        is_borne = is_borne or normal.z > 0.0
         if floor_cosine == FLYING or normal.z < floor_cosine:
             upright = unit(flatten(normal))
             if floor_cosine != FLYING and dot(rest, upright) < -PARALLEL:
@@ -74,10 +78,10 @@ def slide(
         # Clipping the first wish, not the last slide, is what lets a body rest in a corner.
         move *= 1.0 - hit.measure
         rest = clip(move, planes)
-        if norm(rest) < TOUCHING:
+        if not is_longer(rest, TOUCHING):
             ran_out = False
             break
-    return Slid(position, clip(velocity, walls), touched, blocked, point, walls[0], ran_out)
+    return Slid(position, clip(velocity, walls), is_borne, blocked, point, walls[0], ran_out)
 
 
 @kernel

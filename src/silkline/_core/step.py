@@ -17,7 +17,7 @@ from silkline._core.moves.run import lift_if_pulled, run
 from silkline._core.moves.slingshot import work_slingshot
 from silkline._core.senses import look_around
 from silkline._core.slide import shift
-from silkline._core.vector import ZERO, flatten, norm, right_of, saturate, unit
+from silkline._core.vector import ZERO, flatten, is_longer, norm, right_of, saturate, unit
 from silkline._core.web import work_the_web
 from silkline.spatial.values import Vec3
 
@@ -30,9 +30,11 @@ LEVEL_LOOK, STEEP_LOOK = 0.17, 0.64
 @kernel
 def read_command(body: Body, command: Command) -> None:
     intent, right, forward = body.intent, command.move_right, command.move_forward
-    if norm(flatten(command.look)) > 1e-9:
+    if is_longer(flatten(command.look), 1e-9):
         intent.heading = unit(flatten(command.look))
-    intent.course = unit(intent.heading + right_of(intent.heading) * (STICK_TURN * right))
+    intent.course = intent.heading
+    if right != 0.0:
+        intent.course = unit(intent.heading + right_of(intent.heading) * (STICK_TURN * right))
     intent.effort = min(norm(Vec3(right, max(forward, 0.0), 0.0)), 1.0)
     intent.is_moving = max(intent.effort, -forward) > HELD
     steepness = saturate((abs(command.look.z) - LEVEL_LOOK) / (STEEP_LOOK - LEVEL_LOOK))
@@ -103,7 +105,7 @@ def _hold_ropes(world: Geometry, tuning: Knobs, body: Body) -> None:
     rope.hold(tuning, body, body.footing.normal if on_foot else ZERO, tuning.tick)
     dive.keep_speed(tuning, body)
     move = rope.excess(tuning, body, tuning.tick)
-    if norm(move) > 0.0:
+    if is_longer(move, 0.0):
         if on_foot and move.z > norm(flatten(move)):
             leave_ground(body)
         elif on_foot:
@@ -126,7 +128,8 @@ def _pass_time(tuning: Knobs, body: Body) -> None:
 def step(world: Geometry, tuning: Knobs, body: Body, command: Command) -> None:
     forget_told(body.log)
     read_command(body, command)
-    body.velocity += body.impulse / tuning.body.mass
+    if is_longer(body.impulse, 0.0):
+        body.velocity += body.impulse / tuning.body.mass
     sense(world, tuning, body)
     act(world, tuning, body, command)
     euler_target = lean.euler_target(body) if tuning.lean.is_euler else ZERO

@@ -52,6 +52,12 @@ def norm(a: Vec3) -> float:
 
 
 @kernel
+def is_longer(a: Vec3, length: float) -> bool:
+    """`norm(a) > length`, with no root to wait for. `length` is not negative."""
+    return dot(a, a) > length * length
+
+
+@kernel
 def unit(a: Vec3) -> Vec3:
     """`a` at length 1; zero stays zero."""
     size = norm(a)
@@ -83,23 +89,33 @@ def reject(a: Vec3, normal: Vec3) -> Vec3:
 
 @kernel
 def capped(a: Vec3, most: float) -> Vec3:
-    size = norm(a)
-    return a * (most / size) if size > most else a
+    return a * (most / norm(a)) if is_longer(a, most) else a
+
+
+@kernel
+def lesser(a: float, b: float) -> float:
+    """One instruction. `min` spends more on its rule for NaN, which matters in a tree's walk."""
+    return a if a < b else b
+
+
+@kernel
+def greater(a: float, b: float) -> float:
+    return a if a > b else b
 
 
 @kernel
 def lowest(a: Vec3, b: Vec3) -> Vec3:
-    return Vec3(min(a.x, b.x), min(a.y, b.y), min(a.z, b.z))
+    return Vec3(lesser(a.x, b.x), lesser(a.y, b.y), lesser(a.z, b.z))
 
 
 @kernel
 def highest(a: Vec3, b: Vec3) -> Vec3:
-    return Vec3(max(a.x, b.x), max(a.y, b.y), max(a.z, b.z))
+    return Vec3(greater(a.x, b.x), greater(a.y, b.y), greater(a.z, b.z))
 
 
 @kernel
 def clamp(value: float, low: float, high: float) -> float:
-    return min(max(value, low), high)
+    return lesser(greater(value, low), high)
 
 
 @kernel

@@ -13,7 +13,7 @@ from silkline._core.moves.jump import leap
 from silkline._core.moves.reel import reel_if_asked
 from silkline._core.moves.zip import end_zip
 from silkline._core.rope import longest_rope
-from silkline._core.vector import ZERO, norm
+from silkline._core.vector import ZERO, is_longer
 
 RETRY_SECONDS = 0.05
 
@@ -27,7 +27,7 @@ def _chains(tuning: Knobs, body: Body) -> bool:
 def _reason_to_let_go(world: Geometry, tuning: Knobs, body: Body, rope: Rope) -> Reason:
     if not world.parts[rope.part].present:
         return Reason.PART_REMOVED
-    if norm(body.position - pivot_of(rope)) > longest_rope(tuning):
+    if tuning.rope.is_damper and is_longer(body.position - pivot_of(rope), longest_rope(tuning)):
         return Reason.TOO_LONG
     if rope.assisted and _chains(tuning, body):
         is_grounded = body.mode == Mode.GROUND and body.intent.effort > HELD

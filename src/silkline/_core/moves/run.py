@@ -20,6 +20,7 @@ from silkline._core.contact import (
     place,
     report_contact,
     stand_on,
+    within_a_move,
 )
 from silkline._core.floor import find_floor
 from silkline._core.forces import stick_direction
@@ -88,6 +89,7 @@ def _step_up(world: Geometry, tuning: Knobs, body: Body, move: Vec3, blocked: Sl
 def _stride(world: Geometry, tuning: Knobs, body: Body, seconds: float) -> bool:
     """Returns whether the body is still on its feet."""
     move, run = body.velocity * seconds, tuning.run
+    world = within_a_move(world, tuning, body, norm(move))
     slid = slide(world, capsule_of(tuning), body.position, move, body.velocity, run.floor_cosine)
     if slid.blocked and _step_up(world, tuning, body, move, slid):
         return True

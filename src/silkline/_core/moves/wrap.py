@@ -7,7 +7,7 @@ from silkline._core.geometry import SKIN, Geometry
 from silkline._core.grip import untie
 from silkline._core.jit import kernel
 from silkline._core.knobs import Knobs
-from silkline._core.queries import RAY, cast
+from silkline._core.queries import NO_TRIANGLE, RAY, cast
 from silkline._core.rope import SHORTEST
 from silkline._core.triangle import NEVER
 from silkline._core.vector import ZERO, cross, dot, norm, reject, unit
@@ -93,7 +93,7 @@ def _wind_off(world: Geometry, body: Body, hand: int) -> None:
     for _ in range(min(rope.bend_count, MOST_CHANGES)):
         bend, apex = rope.bends[rope.bend_count - 1], _before_last_bend(rope)
         own = world.triangles[bend.triangle]
-        if snag_on(own, bend.triangle, apex, bend.point, body.position).share != NEVER:
+        if snag_on(own, NO_TRIANGLE, apex, bend.point, body.position).share != NEVER:
             return
         other = first_snag(world, apex, bend.point, body.position)
         if other.share != NEVER:
