@@ -23,6 +23,7 @@ def away_from_home(tmp_path_factory, monkeypatch):
     """No test opens a window on the real display, or touches the real settings."""
     monkeypatch.delenv("DISPLAY", raising=False)
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path_factory.mktemp("config")))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.getbasetemp() / "cache"))
 
 
 @pytest.fixture(scope="session")

@@ -33,7 +33,7 @@ class _NotResetError(BadValueError, gymnasium.error.ResetNeeded):
     pass
 
 
-def _box(size: int) -> spaces.Box:
+def _box(size: int) -> Any:
     return spaces.Box(-1.0, 1.0, (size,), np.float32)
 
 

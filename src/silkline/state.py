@@ -222,7 +222,8 @@ class State:
 
     def in_axes(self, axes: str | Axes) -> "State":
         """The same state in another engine's axes, unit and order of quaternion."""
-        return _StateInAxes(State(self._data, self._parts, self._events), Axes.named(axes))
+        ours, wanted = State(self._data, self._parts, self._events), Axes.named(axes)
+        return ours if wanted == OURS else _StateInAxes(ours, wanted)
 
     def _values(self) -> tuple[Any, ...]:
         ropes = tuple((r.hand, r.pivot, r.length, r.tension, r.points) for r in self.ropes)

@@ -41,7 +41,6 @@ IDEAL_REACH_SECONDS = 0.85
 CLIMB_ANCHOR_HEIGHT = 0.4
 # A nearly level web suits a dive, to which it is square, and a slingshot from the ground.
 FLAT_REACH, FLAT_HEIGHT = 24.0, 9.0
-IDEAL_SECONDS = 1.9
 
 # What each fault costs, per metre, second or m/s of it.
 COST_OF_REACH = 0.05
@@ -107,7 +106,7 @@ def _ideal_pivot(tuning: Knobs, body: Body) -> tuple[float, float]:
     if is_fast_from_a_dive(tuning, body) or body.mode == Mode.GROUND:
         return FLAT_REACH, FLAT_HEIGHT
     return (
-        IDEAL_REACH + IDEAL_REACH_SECONDS * norm(body.velocity),
+        IDEAL_REACH + IDEAL_REACH_SECONDS * tuning.flow.leisure * norm(body.velocity),
         tuning.flow.anchor_height * (1.0 + CLIMB_ANCHOR_HEIGHT * body.intent.climb),
     )
 
@@ -180,7 +179,7 @@ def _cost_of_arc(tuning: Knobs, street: float, arc: Outcome) -> float:
     return (
         (COST_OF_ANY_IMPACT + COST_OF_IMPACT * arc.impact if arc.impact > 0.0 else 0.0)
         + COST_OF_BLOCKED * arc.seconds_blocked
-        + COST_OF_DURATION * abs(arc.seconds_on_rope - IDEAL_SECONDS)
+        + COST_OF_DURATION * abs(arc.seconds_on_rope - tuning.flow.swing_time)
         + COST_OF_DRIFT * abs(arc.exit_drift)
         + COST_OF_SLOWNESS * max(tuning.flow.top_speed - arc.exit_speed, 0.0)
         + COST_OF_SCRAPING * max(street + tuning.flow.clearance / 2.0 - arc.lowest, 0.0)

@@ -47,16 +47,16 @@ def is_spent(tuning: Knobs, body: Body, rope: Rope) -> bool:
     if body.intent.effort < HELD or body.dive.is_swinging:
         return False
     from_pivot = body.position - pivot_of(rope)
-    past = dot(from_pivot, body.intent.course)
+    past, ridden = dot(from_pivot, body.intent.course), rope.driven_for / tuning.flow.leisure
     steep_enough = (
         tuning.flow.release_angle
         - FLATTER_WHEN_HIGH * _loftiness(body)
         + STEEPER_WHEN_CLIMBING * body.intent.climb
     )
     return (
-        rope.driven_for > LONGEST_SWING
-        or (past > 0.0 and math.degrees(math.atan2(past, -from_pivot.z)) > FURTHEST_SWING)
-        or (past > 0.0 and rope.driven_for > SHORTEST_SWING and climb_degrees(body) > steep_enough)
+        ridden > LONGEST_SWING
+        or (past > 0.0 and past > -from_pivot.z * math.tan(math.radians(FURTHEST_SWING)))
+        or (past > 0.0 and ridden > SHORTEST_SWING and climb_degrees(body) > steep_enough)
         # A setback hides many anchors on the way down; letting go then means the street.
         or (rope.blocked_for >= LONGEST_BLOCKED and body.velocity.z > 0.0)
     )

@@ -25,8 +25,8 @@ def keep_clear(world: Geometry, tuning: Knobs, body: Body) -> None:
     shape = capsule_of(tuning)
     margin = shape.radius + norm(body.velocity) * tuning.tick + 2.0 * SKIN
     is_same_shape = body.cleared_radius == shape.radius and body.cleared_spine == shape.half_spine
-    # Against a surface there is no clearance to find, and the sweep lets no overlap begin.
-    is_known = body.clearance > margin or body.was_touching or body.mode == Mode.GROUND
+    # Flying along a surface there is no clearance to find, and the sweep lets no overlap begin.
+    is_known = body.clearance > margin or (body.was_touching and body.mode != Mode.GROUND)
     if body.clearance_revision == world.revision and is_same_shape and is_known:
         return
     near = nearest(world, body.position, shape.half_spine, margin + CLEARANCE_RANGE)

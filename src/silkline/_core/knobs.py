@@ -11,6 +11,8 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from silkline._core.geometry import SKIN
 
+USUAL_SWING_TIME = 1.9
+
 
 def knob(default: float, *, unit: str, low: float, high: float, doc: str) -> Any:
     return Field(default, ge=low, le=high, description=doc, json_schema_extra={"unit": unit})
@@ -179,10 +181,17 @@ class FlowKnobs(Group):
         doc="How far arcs stay above the street. Too high and low districts give no swing.")
     anchor_height: float = knob(33.0, unit="m", low=3, high=200,
         doc="How far above the body anchors are sought. Higher gives longer, slower swings.")
+    swing_time: float = knob(USUAL_SWING_TIME, unit="s", low=0.6, high=5,
+        doc="How long a swing should last. The anchors' height and the gravity must allow it.")
     release_angle: float = knob(42.0, unit="degrees", low=10, high=80,
         doc="The climb at which a chained swing ends. Low is fast and flat; high is lofty.")
     sway: float = knob(0.5, unit="share", low=0, high=1,
         doc="How much an anchor pulls to its side. 0 runs on rails; 1 brushes the walls.")
+
+    @property
+    def leisure(self) -> float:
+        """The assists' times and reaches are for the usual swing, and grow by this."""
+        return self.swing_time / USUAL_SWING_TIME
 
 
 class SlingshotKnobs(Group):

@@ -50,28 +50,29 @@ def rehearse(
     body.was_touching = False
     tie(body, RIGHT, anchor, pivot, NO_PART, True)
     rope, shape = body.ropes[RIGHT], Capsule(GIRTH * tuning.body.radius, 0.0)
+    seconds = STEP_SECONDS * tuning.flow.leisure
     impact = blocked = flown = rise = 0.0
     lowest = body.position.z
     for step in range(MOST_STEPS):
         if rope.held:
-            assists.tend(tuning, body, rope, STEP_SECONDS)
-            rope.age = rope.driven_for = rope.age + STEP_SECONDS
+            assists.tend(tuning, body, rope, seconds)
+            rope.age = rope.driven_for = rope.age + seconds
         else:
-            flown += STEP_SECONDS
-        kick = forces.add_up(tuning, body, command, STEP_SECONDS)
-        move = plan_move(tuning, body, kick, STEP_SECONDS)
+            flown += seconds
+        kick = forces.add_up(tuning, body, command, seconds)
+        move = plan_move(tuning, body, kick, seconds)
         hit = cast(world, shape, body.position, move)
         if hit.found:
-            impact = -dot(move, hit.normal) / STEP_SECONDS
+            impact = -dot(move, hit.normal) / seconds
             break
         body.position += move
         if rope.held:
-            hold(tuning, body, ZERO, STEP_SECONDS)
+            hold(tuning, body, ZERO, seconds)
             dive.keep_speed(tuning, body)
             lowest = min(lowest, body.position.z)
             rise = body.position.z - lowest
             if step % 2 == 1:
-                hidden = 0.0 if is_in_sight(world, body.position, anchor) else 2.0 * STEP_SECONDS
+                hidden = 0.0 if is_in_sight(world, body.position, anchor) else 2.0 * seconds
                 rope.blocked_for, blocked = hidden, blocked + hidden
             if chain.is_spent(tuning, body, rope):
                 untie_all(body, Reason.CHAIN)

@@ -7,12 +7,32 @@ from typing import Annotated
 import typer
 
 from silkline._version import __version__
-from silkline.cli import aim, bearing, compare, inspect, output, play, replay, ride, simulate
+from silkline.cli import (
+    aim,
+    bearing,
+    compare,
+    inspect,
+    output,
+    play,
+    replay,
+    ride,
+    simulate,
+    sweep,
+    tune,
+)
 from silkline.cli.level_options import with_level_options
 from silkline.errors import SilklineError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (play.play, simulate.simulate, ride.ride, inspect.inspect, aim.aim):
+for command in (
+    play.play,
+    simulate.simulate,
+    ride.ride,
+    sweep.sweep,
+    tune.tune,
+    inspect.inspect,
+    aim.aim,
+):
     app.command()(with_level_options(command))
 for plain_command in (replay.replay, compare.compare, bearing.bearing):
     app.command()(plain_command)

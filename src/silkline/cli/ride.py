@@ -13,22 +13,6 @@ if TYPE_CHECKING:
 # Of a map's own streets, when no routes are given.
 BEST_STREETS = 10
 
-ROWS = {
-    "runs": ("Runs", "{}"),
-    "finished": ("Finished", "{:.1%}"),
-    "clean": ("Clean", "{:.1%}"),
-    "clean_shaky": ("Clean, shaky rider", "{:.1%}"),
-    "speed": ("Speed, m/s", "{:.1f}"),
-    "speed_timed": ("Speed with timed jumps, m/s", "{:.1f}"),
-    "real_swings": ("Real swings", "{:.1%}"),
-    "swing_seconds": ("Swing, s", "{:.2f}"),
-    "roll": ("Roll, degrees", "{:.1f}"),
-    "sway": ("Sway, m", "{:.1f}"),
-    "standing_start": ("Standing starts", "{:.1%}"),
-    "top_speed": ("Top speed, m/s", "{:.1f}"),
-    "top_acceleration": ("Top acceleration, m/s^2", "{:.1f}"),
-    "top_turn_rate": ("Top turn rate, degrees/s", "{:.0f}"),
-}
 
 Routes = Annotated[
     Path | None,
@@ -84,7 +68,7 @@ def ride(
     output.print_table(
         [
             (label, *(form.format(column[key]) for column in columns.values()))
-            for key, (label, form) in ROWS.items()
+            for key, (label, form) in suite.FIGURES.items()
         ],
         header=("", *columns),
     )

@@ -22,6 +22,24 @@ STANDING_SPEED, STANDING_SECONDS = 20.0, 6.0
 # No standing start is nearer than this to the finish, in metres, where the ride would end first.
 STANDING_ROOM = 100.0
 
+# How each figure of a `Summary` is titled and written.
+FIGURES = {
+    "runs": ("Runs", "{}"),
+    "finished": ("Finished", "{:.1%}"),
+    "clean": ("Clean", "{:.1%}"),
+    "clean_shaky": ("Clean, shaky rider", "{:.1%}"),
+    "speed": ("Speed, m/s", "{:.1f}"),
+    "speed_timed": ("Speed with timed jumps, m/s", "{:.1f}"),
+    "real_swings": ("Real swings", "{:.1%}"),
+    "swing_seconds": ("Swing, s", "{:.2f}"),
+    "roll": ("Roll, degrees", "{:.1f}"),
+    "sway": ("Sway, m", "{:.1f}"),
+    "standing_start": ("Standing starts", "{:.1%}"),
+    "top_speed": ("Top speed, m/s", "{:.1f}"),
+    "top_acceleration": ("Top acceleration, m/s^2", "{:.1f}"),
+    "top_turn_rate": ("Top turn rate, degrees/s", "{:.0f}"),
+}
+
 
 class Course(NamedTuple):
     """A route in its world, and the column of the table that it counts toward."""

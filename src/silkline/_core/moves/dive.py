@@ -90,6 +90,6 @@ def follow_loop(tuning: Knobs, body: Body) -> None:
         )
         if is_round:
             note(body.log, Kind.LOOP, Reason.NONE, hand, body.position, norm(body.velocity))
-            rope.driven_for = 1.5
+            rope.driven_for = 1.5 * tuning.flow.leisure
         if is_round or falls_short or rope.age > LONGEST_SECONDS:
             dive.is_swinging = dive.is_over_the_top = False

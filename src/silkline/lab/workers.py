@@ -1,0 +1,115 @@
+"""Where rides are run: on this machine's cores, or on a Dask cluster."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Iterator, Mapping
+from concurrent.futures import Executor, ProcessPoolExecutor
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+from silkline._core.jit import SOURCE_HASH
+from silkline._threads import cores
+from silkline._version import __version__
+from silkline.errors import SilklineError, needs_extra
+from silkline.lab import suite
+from silkline.lab.routes import Route
+from silkline.levels.level import Level
+from silkline.spatial.checks import Floats
+from silkline.tuning import Tuning
+from silkline.world import World
+
+BUILD = f"{__version__} ({SOURCE_HASH})"
+CONNECT_SECONDS = 10
+MOST_WORLDS_KEPT = 256
+
+
+class Terrain(NamedTuple):
+    """All of a level that a ride needs, so that a worker needs none of our files."""
+
+    triangles: Floats
+    has_ground: bool
+
+
+class Job(NamedTuple):
+    build: str
+    level: str
+    route: Route
+    tuning: Tuning
+    runs: int
+    steady_only: bool
+
+
+class Workers(NamedTuple):
+    executor: Executor
+    # For each level, what to pass to `run_job` as its terrain.
+    terrains: Mapping[str, Any]
+
+
+_worlds: dict[str, World] = {}
+
+
+def _world(level: str, terrain: Terrain | None) -> World:
+    world = _worlds.get(level)
+    if world is None:
+        assert terrain is not None
+        if len(_worlds) >= MOST_WORLDS_KEPT:
+            _worlds.clear()
+        made = Level(triangles=terrain.triangles, has_ground=terrain.has_ground)
+        world = _worlds[level] = World._from_level(made)
+    return world
+
+
+def run_job(job: Job, terrain: Terrain | None) -> suite.Tally:
+    if job.build != BUILD:
+        raise SilklineError(
+            f"A worker has Silkline {BUILD}, and this is {job.build}. Install the same one on all."
+        )
+    course = suite.Course("", _world(job.level, terrain), job.route)
+    return suite.ride_course(course, job.tuning, job.runs, job.steady_only)
+
+
+def _start_local_worker(terrains: Mapping[str, Terrain]) -> None:
+    def follow_parent() -> None:
+        multiprocessing.parent_process().join()  # type: ignore[union-attr]
+        os._exit(1)
+
+    # Ctrl+C is the parent's to deal with, and a parent that is killed must leave no workers.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=follow_parent, daemon=True).start()
+    for level, terrain in terrains.items():
+        _world(level, terrain)
+
+
+@contextmanager
+def _local(terrains: Mapping[str, Terrain]) -> Iterator[Workers]:
+    context = multiprocessing.get_context("spawn")
+    pool = ProcessPoolExecutor(cores(), context, _start_local_worker, (terrains,))
+    try:
+        yield Workers(pool, dict.fromkeys(terrains))
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def _cluster(terrains: Mapping[str, Terrain], address: str) -> Iterator[Workers]:
+    with needs_extra("tune"):
+        import distributed
+    try:
+        client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError, TypeError) as error:
+        raise SilklineError(
+            f"Cannot reach a Dask scheduler at {address!r} ({error}). Start one with `dask "
+            "scheduler`, and give the address that it prints."
+        ) from None
+    with client:
+        # As tasks, and not scattered data, so that the scheduler can make up for a lost worker.
+        shared = {level: client.submit(Terrain, *terrain) for level, terrain in terrains.items()}
+        yield Workers(client.get_executor(pure=False), shared)
+
+
+@contextmanager
+def hired(terrains: Mapping[str, Terrain], scheduler: str | None) -> Iterator[Workers]:
+    with _local(terrains) if scheduler is None else _cluster(terrains, scheduler) as workers:
+        yield workers
