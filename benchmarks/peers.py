@@ -18,13 +18,14 @@ from peer_engines import Bullet, InGroups, Jolt, MuJoCo
 import silkline as sl
 from silkline.lab import rider, routes
 
-COUNT, ROUNDS, TICKS_A_ROUND = 4096, 25, 24
+COUNT, ROUNDS, TICKS_A_ROUND = 4096, 50, 12
 # A way of running a peer counts if its median body ends this near to ours, in metres.
 AGREEMENT = 3.0
-BULLET_WAYS = [(size, {"iterations": count}) for size in (64, 256) for count in (4, 10)]
+# With fewer iterations Bullet's ropes stretch. Jolt's binding holds 256 constraints a world.
+BULLET_WAYS = [(64, {"iterations": 4}), (256, {"iterations": 4})]
 PEERS = {
     "Bullet": ("panda3d", Bullet, BULLET_WAYS),
-    "Jolt": ("culverin", Jolt, [(64, {}), (128, {}), (256, {})]),
+    "Jolt": ("culverin", Jolt, [(128, {}), (256, {})]),
     "MuJoCo": ("mujoco", MuJoCo, [(128, {}), (256, {})]),
 }
 

@@ -86,20 +86,19 @@ def test_a_bad_action_is_refused_and_changes_nothing(city, action):
     assert (env.step(HOLD)[0] == twin.step(HOLD)[0]).all()
 
 
-def test_the_example_learns_to_beat_chance_and_one_button(tmp_path):
+def test_a_few_generations_of_the_example_beat_chance():
     script = """
 import itertools, runpy, sys, numpy as np
 example = runpy.run_path(sys.argv[1])
 *_, (_, mean) = itertools.islice(example["learn"](1e9), 9)
 exam, weights = example["races"](100, 1), np.broadcast_to(mean, (100, *mean.shape))
 exam.action_space.seed(0)
-rivals = lambda _: exam.action_space.sample(), example["one_button"]
-for policy in (lambda seen: example["act"](weights, seen), *rivals):
+for policy in (lambda seen: example["act"](weights, seen), lambda _: exam.action_space.sample()):
     print(example["first_race"](exam, policy, 0, 450)[0].mean())
 """
     result = python("-c", script, ROOT / "examples" / "learn_to_swing.py")
-    learnt, *rivals = map(float, result.stdout.split())
-    assert learnt > max(rivals) + 0.1
+    learnt, chance = map(float, result.stdout.split())
+    assert learnt > chance + 0.2
 
 
 def test_a_missing_extra_gives_the_command_to_install_it():

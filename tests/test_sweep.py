@@ -96,7 +96,7 @@ def test_tune_resumes_and_meets_its_goals_on_other_routes(tmp_path):
     assert "Resuming" in result.stderr
     assert report["before"]["speed"] > 24
     assert report["after"]["speed"] == pytest.approx(20, rel=0.1)
-    assert report["met"] == {"speed": True, "clean": True}
+    assert report["off_by"]["clean"] == 0
     assert set(report["tuned_on"]).isdisjoint(report["checked_on"])
     assert sl.Tuning.load(tmp_path / "a.toml") == ARCADE.replace(report["changes"])
 
@@ -131,3 +131,12 @@ def test_a_mistake_is_named_before_any_work(arguments, words, tmp_path):
     result = silkline(*arguments, cwd=tmp_path)
     assert (result.returncode, words in result.stderr) == (1, True), result.stderr
     assert "Traceback" not in result.stderr
+
+
+def test_nimble_meets_the_goals_that_it_was_tuned_for_in_another_city():
+    total = suite.Tally()
+    for course in suite.city_courses([50]):
+        total.add(suite.ride_course(course, sl.Tuning.preset("nimble"), 3, steady_only=True))
+    goals = {"speed": 19, "swing_seconds": 1.4, "clean": 0.98, "real_swings": 0.9}
+    summary = suite.summarise(total)
+    assert max(abs(tuner.miss(name, goal, summary)) for name, goal in goals.items()) < 0.1

@@ -19,6 +19,18 @@ _UNASSISTED: dict[str, Any] = {
 
 PRESETS: dict[str, dict[str, Any]] = {
     "arcade": {},
+    # What `silkline tune` found for the goals in docs/tuning.md.
+    "nimble": {
+        "body.gravity": 19.5,
+        "swing.push": 992.0,
+        "swing.boost": 951.0,
+        "flow.top_speed": 18.5,
+        "flow.clearance": 17.8,
+        "flow.anchor_height": 18.9,
+        "flow.swing_time": 2.04,
+        "flow.release_angle": 29.9,
+        "flow.sway": 0.724,
+    },
     "physical": _UNASSISTED
     | {
         "body.max_fall_speed": 0.0,

@@ -50,7 +50,7 @@ class Tuning:
 
     @staticmethod
     def preset(name: str) -> "Tuning":
-        """`arcade`, `physical` or `classic`."""
+        """`arcade`, `nimble`, `physical` or `classic`."""
         return _shared_preset(name) if isinstance(name, str) else _made(name, {})
 
     @staticmethod

@@ -19,7 +19,8 @@ Level = Annotated[
 ]
 Seed = Annotated[int, typer.Option(min=0, metavar="N", help="Which built-in city.")]
 Preset = Annotated[
-    str | None, typer.Option(metavar="NAME", help="arcade (the default), physical or classic.")
+    str | None,
+    typer.Option(metavar="NAME", help="arcade (the default), nimble, physical or classic."),
 ]
 TuningFile = Annotated[Path | None, typer.Option("--tuning", metavar="FILE", help="A tuning file.")]
 Plot = Annotated[Path | None, typer.Option(metavar="PNG", help="Write a picture.")]

@@ -1,5 +1,6 @@
 """`silkline tune`"""
 
+import math
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -14,6 +15,8 @@ if TYPE_CHECKING:
 
 # The check at the end rides each route this many times as often as the search did.
 CHECK_RUNS = 4
+# With fewer, the search chases luck.
+RIDES_A_TRIAL = 64
 
 
 def _share(text: str | None, option: str) -> float | None:
@@ -28,7 +31,7 @@ def _share(text: str | None, option: str) -> float | None:
     return number if number <= 1.0 and "%" not in text else number / 100.0
 
 
-def _print_report(goals: dict[str, float], met: dict[str, bool], *summaries: "Summary") -> None:
+def _print_report(goals: dict[str, float], misses: dict[str, float], *summaries: "Summary") -> None:
     from silkline.lab.suite import FIGURES
 
     output.print_table(
@@ -37,11 +40,11 @@ def _print_report(goals: dict[str, float], met: dict[str, bool], *summaries: "Su
                 title,
                 form.format(goals[name]) if name in goals else "",
                 *(form.format(getattr(summary, name)) for summary in summaries),
-                {None: "", True: "met", False: "MISSED"}[met.get(name)],
+                f"{misses[name]:+.1%}" if name in misses else "",
             )
             for name, (title, form) in FIGURES.items()
         ],
-        header=("On routes not tuned on", "Goal", "Before", "After", ""),
+        header=("On routes not tuned on", "Goal", "Before", "After", "Off by"),
     )
 
 
@@ -74,7 +77,12 @@ def tune(
     tuning_file: options.TuningFile = None,
     seed: options.Seed = 0,
     cities: ride.Cities = 8,
-    runs: ride.Runs = 2,
+    runs: Annotated[
+        int | None,
+        typer.Option(
+            min=1, max=10_000, metavar="N", help="Each way on a route. By default, enough."
+        ),
+    ] = None,
     scheduler: long_work.Scheduler = None,
     as_json: options.Json = False,
 ) -> None:
@@ -99,6 +107,7 @@ def tune(
     space = tuner.parse_knobs(knobs or [], start)
     courses = ride.chosen_courses(level, routes_file, seed, cities)
     seen, unseen = tuner.split(courses)
+    runs = runs or math.ceil(RIDES_A_TRIAL / (2 * len(seen)))
     task = ["tune", goals, space, start.as_dict(), runs]
     with long_work.measuring("Tuning", trials + 2, courses, scheduler, task) as (bench, tick):
         best = tuner.search(bench, Test(seen, runs, True), start, space, goals, trials, tick)
@@ -106,20 +115,25 @@ def tune(
         best.save(out)
     output.say(f"Wrote {out}")
 
-    met = {name: abs(tuner.miss(name, goals[name], after)) <= tuner.TOLERANCE for name in goals}
+    misses = {name: tuner.miss(name, goal, after) for name, goal in goals.items()}
     changes = best._changes(start)
     if as_json:
         names = [
             [f"{c.world._level.name}: {c.route.name}" for c in each] for each in (seen, unseen)
         ]
-        report = {"goals": goals, "met": met, "before": before.as_dict(), "after": after.as_dict()}
+        report = {
+            "goals": goals,
+            "off_by": misses,
+            "before": before.as_dict(),
+            "after": after.as_dict(),
+        }
         output.print_json(
             report | {"changes": changes, "tuned_on": names[0], "checked_on": names[1]}
         )
     else:
-        _print_report(goals, met, before, after)
+        _print_report(goals, misses, before, after)
         print()
         rows = [(key, f"{start[key]:g}", f"{value:g}") for key, value in changes.items()]
         output.print_table(rows, header=("Changed", "Before", "After"))
-    if not all(met.values()):
+    if max(map(abs, misses.values())) > tuner.TOLERANCE:
         output.say("A goal was missed by over 10%. Try more --trials, or other ranges with --knob.")

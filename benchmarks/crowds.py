@@ -1,0 +1,76 @@
+"""Threads, large worlds, memory and the vector environment: `uv run python benchmarks/crowds.py`."""
+
+import gymnasium
+import numpy as np
+from common import MANHATTAN, ROUTES, a_million_triangles, seconds, show
+from fleets import Riders, Streets
+from scenes import python
+
+import silkline as sl
+import silkline.gym
+from silkline.lab import routes
+from silkline.levels import shapes
+
+COUNT, TICKS, ENVIRONMENTS = 4096, 600, 1024
+MEMORY = """
+import re, numpy as np, silkline as sl
+def size(name):
+    return int(re.search(name + r":\\s*(\\d+)", open("/proc/self/status").read())[1]) * 1024e-6
+world = sl.World.city()
+sl.Crowd(world, [world.spawn]).step()
+before = size("VmRSS")
+crowd = sl.Crowd(world, np.tile(world.spawn, (100_000, 1)))
+crowd.step()
+print(size("VmHWM") - before, before)
+"""
+
+
+def in_turns(*runners):
+    """The microseconds of a body's tick, for each."""
+    times = np.array([[seconds(runner.step) for runner in runners] for _ in range(TICKS)])
+    return times[1:].mean(axis=0) / COUNT * 1e6
+
+
+def threads():
+    world = sl.World.load(MANHATTAN)
+    streets = Streets(world, routes.read_routes(world, ROUTES), COUNT)
+    looks = streets.rehearse(TICKS)
+    one, two = in_turns(Riders(streets, looks), Riders(streets, looks, threads=2))
+    show("a rider's tick on one thread", one, "us", "on two", two)
+
+
+def triangles():
+    """The same swings in one city, and spread over all the copies of it that make a million."""
+    city = sl.World.city()
+    small, large = Streets(city, routes.routes_of(city), COUNT), sl.World.empty()
+    corners, size = a_million_triangles(city), len(city._level.triangles)
+    large.add(corners)
+    large.add(shapes.ground_under(corners))
+    shifts = corners[: len(corners) // size * size : size, 0] - corners[0, 0]
+    spread = Streets(large, routes.routes_of(city), COUNT)
+    spread.positions += shifts[np.random.default_rng(0).integers(len(shifts), size=COUNT)]
+    looks = small.rehearse(TICKS)
+    few, many = in_turns(Riders(small, looks), Riders(spread, looks))
+    show(f"a tick among {len(corners):,} triangles", many, "us", f"among {size:,}", few)
+
+
+def environment():
+    env = gymnasium.make_vec("Silkline/Swing-v0", ENVIRONMENTS, threads=1)
+    lone = gymnasium.make_vec("Silkline/Swing-v0", 1, "sync")
+
+    def rate(env):
+        env.reset(seed=0)
+        env.action_space.seed(0)
+        actions = [env.action_space.sample() for _ in range(TICKS)]
+        env.step(actions[0])
+        return env.num_envs * TICKS / seconds(lambda: [env.step(each) for each in actions]) / 1e3
+
+    show("vector steps a second, one core, at random", rate(env), "k", "a lone one", rate(lone))
+
+
+if __name__ == "__main__":
+    threads()
+    triangles()
+    environment()
+    added, before = map(float, python("-c", MEMORY).stdout.split())
+    show("100,000 characters, added at the peak", added, "MB", "the process before", before)
