@@ -1,4 +1,4 @@
-"""Threads, large worlds, memory and the vector environment: `uv run python benchmarks/crowds.py`."""
+"""Threads, large worlds, memory and the environment: `uv run python benchmarks/crowds.py`."""
 
 import gymnasium
 import numpy as np

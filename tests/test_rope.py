@@ -170,3 +170,10 @@ def test_two_ropes_share_the_weight():
     assert [rope.length for rope in state.ropes] == approx([15, 20])
     assert [rope.tension for rope in state.ropes] == approx([0.8 * weight, 0.6 * weight])
     assert state.position == approx((9, 0, -12), abs=1e-6)
+
+
+def test_a_rope_bears_steadily_what_a_lift_leaves_of_the_weight():
+    hero = hang(20)
+    hero.external_force = (0, 0, 0.7 * 100 * G)
+    tensions = [state.ropes[0].tension for state in play(hero, 2)[60:]]
+    assert tensions == approx([0.3 * 100 * G] * len(tensions), rel=0.01)

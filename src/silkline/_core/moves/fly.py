@@ -28,9 +28,12 @@ def plan_move(tuning: Knobs, body: Body, kick: Vec3, seconds: float) -> Vec3:
     body.dive.energy = energy_of(tuning, velocity, body.position.z)
     body.forces.gravity = UP * (fall * tuning.body.mass / seconds)
     velocity += UP * (fall / 2.0)
+    later = UP * (fall / 2.0)
     if body.mode == Mode.SWING and not tuning.rope.is_damper:
-        velocity = restrain(tuning, body, velocity, ZERO, seconds)
-    body.velocity = velocity + UP * (fall / 2.0)
+        # On a rope every force comes in halves, or one that lifts would make the tension flicker.
+        velocity = restrain(tuning, body, velocity - kick * 0.5, ZERO, seconds)
+        later += kick * 0.5
+    body.velocity = velocity + later
     return velocity * seconds
 
 
