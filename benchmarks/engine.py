@@ -8,7 +8,7 @@ from scenes import python
 import silkline as sl
 from silkline.lab import rider, routes
 
-FIRST_TICK = "import silkline as sl; sl.Swinger(sl.World.city()).step()"
+FIRST_TICK = "import os, silkline as sl; sl.Swinger(sl.World.city()).step(); os._exit(0)"
 TIMED_LOAD = """
 import sys, time, silkline as sl
 sl.World.from_boxes((0, 0, 0), (1, 1, 1))

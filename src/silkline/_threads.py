@@ -3,15 +3,15 @@
 Numba's own `prange` kills forked children, or aborts when two threads call it.
 """
 
-import itertools
 import os
 import threading
 import weakref
+from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 
 # Work is handed out in this many slices a thread, so that a costly slice delays nobody for long.
-SLICES_A_THREAD = 4
+SLICES_A_THREAD = 8
 MOST_THREADS = 256
 
 _pool = ThreadPoolExecutor(MOST_THREADS, "silkline")
@@ -35,6 +35,13 @@ def new_lock() -> "threading.RLock":
     return lock
 
 
+def _next(take: Callable[[], int]) -> int | None:
+    try:
+        return take()
+    except IndexError:
+        return None
+
+
 def in_slices(work: Callable[[int, int], None], count: int, threads: int) -> None:
     """Call `work(first, end)` over all of `range(count)`, on this thread and on others."""
     threads = min(threads, count, MOST_THREADS)
@@ -42,18 +49,24 @@ def in_slices(work: Callable[[int, int], None], count: int, threads: int) -> Non
         work(0, count)
         return
     size = -(-count // (threads * SLICES_A_THREAD))
-    starts = itertools.count(0, size)
+    starts = range(0, count, size)
+    shares = [
+        deque(starts[n * len(starts) // threads : (n + 1) * len(starts) // threads])
+        for n in range(threads)
+    ]
 
-    def take_slices() -> None:
-        while (first := next(starts)) < count:
-            work(first, min(first + size, count))
+    def take_slices(own: int) -> None:
+        # Its own share first, whose rows its core still has in cache. Then the ends of the rest.
+        for take in (shares[own].popleft, *(share.pop for share in shares)):
+            while (first := _next(take)) is not None:
+                work(first, min(first + size, count))
 
-    helpers = [_pool.submit(take_slices) for _ in range(threads - 1)]
+    helpers = [_pool.submit(take_slices, own) for own in range(1, threads)]
     try:
-        take_slices()
+        take_slices(0)
     except BaseException:
         # Ctrl+C must not leave some rows a tick behind the rest, or threads still at work.
-        take_slices()
+        take_slices(0)
         raise
     finally:
         wait(helpers)
