@@ -1,10 +1,11 @@
-"""Learns to swing with no assists, by the cross-entropy method. Needs the [rl] extra.
+"""Learns to swing with no assists, by an evolution strategy. Needs the [rl] extra.
 
 python examples/learn_to_swing.py [SECONDS] [CURVE.png]
 """
 
 import sys
 import time
+from functools import partial
 
 import gymnasium
 import numpy as np
@@ -13,7 +14,7 @@ from matplotlib.figure import Figure
 import silkline as sl
 import silkline.gym
 
-POLICIES, RACES_EACH, ELITE, STEPS = 128, 4, 16, 220
+PAIRS, STEPS, SPREAD, LEARNING_RATE = 256, 200, 0.3, 1.0
 # Columns of the observation.
 CLIMB, AHEAD, ROPED, HELD, GOAL_RIGHT, GOAL_AHEAD = 12, 11, 13, 19, 20, 21
 # A policy is two linear maps from observation to action: one for on the rope, and one for off it.
@@ -68,17 +69,17 @@ def first_race(env, policy, seeds, steps):
 
 def learn(seconds):
     """Yields the time, and the best guess at a policy, after each generation."""
-    env, dice = races(POLICIES * RACES_EACH, city=0), np.random.default_rng(0)
-    mean, spread, start = np.zeros(SHAPE), np.full(SHAPE, 0.5), time.monotonic()
+    env, dice = races(2 * PAIRS, city=0), np.random.default_rng(0)
+    mean, drift, start = np.zeros(SHAPE), 0.0, time.monotonic()
     while (taken := time.monotonic() - start) < seconds:
         yield taken, mean
-        policies = dice.normal(mean, spread, (POLICIES, *SHAPE))
-        # Every policy runs the same races, so that luck does not choose among them.
-        seeds = dice.integers(1 << 30, size=RACES_EACH).tolist() * POLICIES
-        weights = policies.repeat(RACES_EACH, axis=0)
-        rewards, _ = first_race(env, lambda seen, w=weights: act(w, seen), seeds, STEPS)
-        elite = policies[np.argsort(rewards.reshape(POLICIES, -1).mean(axis=1))[-ELITE:]]
-        mean, spread = elite.mean(axis=0), 0.8 * spread + 0.2 * np.hypot(elite.std(axis=0), 0.07)
+        # Each nudge is tried both ways in the same race, so that luck cancels.
+        nudges, seeds = dice.normal(size=(PAIRS, *SHAPE)), dice.integers(1 << 30, size=PAIRS)
+        weights = mean + SPREAD * np.concatenate([nudges, -nudges])
+        rewards, _ = first_race(env, partial(act, weights), seeds.tolist() * 2, STEPS)
+        gains = rewards[:PAIRS] - rewards[PAIRS:]
+        drift = 0.5 * drift + 0.5 * np.tensordot(gains / gains.std(), nudges, 1) / PAIRS
+        mean = mean + LEARNING_RATE * drift
     yield taken, mean
 
 
@@ -104,9 +105,7 @@ if __name__ == "__main__":
     for taken, mean in learn(seconds):
         if taken >= min(due, seconds):
             weights, due = np.broadcast_to(mean, (exam.num_envs, *SHAPE)), taken + seconds / 18
-            curve.append(
-                (taken, grade(f"after {taken:.0f} s", lambda seen, w=weights: act(w, seen)))
-            )
+            curve.append((taken, grade(f"after {taken:.0f} s", partial(act, weights))))
     axes.plot(*np.transpose(curve), "o-", label="learnt")
     axes.set(xlabel="seconds of learning", ylabel="mean reward, in a city it never saw")
     axes.legend()

@@ -21,15 +21,15 @@ PRESETS: dict[str, dict[str, Any]] = {
     "arcade": {},
     # What `silkline tune` found for the goals in docs/tuning.md.
     "nimble": {
-        "body.gravity": 19.5,
-        "swing.push": 992.0,
-        "swing.boost": 951.0,
-        "flow.top_speed": 18.5,
-        "flow.clearance": 17.8,
-        "flow.anchor_height": 18.9,
-        "flow.swing_time": 2.04,
-        "flow.release_angle": 29.9,
-        "flow.sway": 0.724,
+        "body.gravity": 15.7,
+        "swing.push": 495.0,
+        "swing.boost": 500.0,
+        "flow.top_speed": 21.3,
+        "flow.clearance": 19.7,
+        "flow.anchor_height": 26.0,
+        "flow.swing_time": 1.43,
+        "flow.release_angle": 40.9,
+        "flow.sway": 0.374,
     },
     "physical": _UNASSISTED
     | {
