@@ -19,11 +19,16 @@ SWEEP = ("sweep", "--knob", "flow.top_speed=20:35:6", "--knob", "assist.rehearsa
 SMALL = ("--cities", 1, "--runs", 1, "--json")
 
 
+def heed_interrupts():
+    # A shell's background job ignores Ctrl+C, and its children inherit that.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 @contextmanager
 def running(*arguments):
     command = [sys.executable, "-m", *map(str, arguments)]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    with subprocess.Popen(command, **pipes) as process:
+    with subprocess.Popen(command, preexec_fn=heed_interrupts, **pipes) as process:
         try:
             yield process
         finally:
