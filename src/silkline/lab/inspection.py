@@ -75,7 +75,8 @@ def plot_level(world: World) -> Figure:
         axes.plot(*route.T, color=drawing.ROPE, lw=0.7)
     (x, y, _), (east, north, _) = world.spawn, world.spawn_facing
     axes.quiver(x, y, east, north, color=drawing.WEB, label="spawn")
-    axes.legend()
+    # Left to itself, matplotlib seeks a free corner among every roof, which takes seconds.
+    axes.legend(loc="upper right")
     axes.set_title(f"{world._level.name}   {world._level.credit}", parse_math=False)
     axes.set(xlabel="east, m", ylabel="north, m")
     return figure
