@@ -48,7 +48,7 @@ def announce_compiling() -> None:
         def on_start(self, _: Any) -> None:
             if not self.has_spoken:
                 self.has_spoken = True
-                say("Compiling what this needs. It takes up to a minute, and is kept for later runs.")
+                say("Compiling what this needs. It takes up to a minute, and is done only once.")
 
         def on_end(self, _: Any) -> None:
             pass
