@@ -9,6 +9,16 @@ from contextlib import contextmanager
 
 import pytest
 
+DRAG_FIRST_SLIDER = (
+    "mousemove 108 70",
+    0.3,
+    "mousedown 1",
+    0.2,
+    "mousemove 140 70",
+    0.3,
+    "mouseup 1",
+)
+
 
 class Player:
     def __init__(self, process, env):

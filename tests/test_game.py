@@ -4,7 +4,7 @@ import json
 import tomllib
 
 import numpy as np
-from display import playing
+from display import DRAG_FIRST_SLIDER, playing
 from matplotlib.image import imread
 from pytest import approx
 from scenes import silkline
@@ -34,13 +34,7 @@ def test_the_menu_rebinds_and_the_panel_tunes_and_both_are_saved(tmp_path):
     with playing("--json", cwd=tmp_path) as player:
         player.do(
             *keys("F2", "F1"),
-            "mousemove 108 70",
-            0.3,
-            "mousedown 1",
-            0.2,
-            "mousemove 140 70",
-            0.3,
-            "mouseup 1",
+            *DRAG_FIRST_SLIDER,
         )
         player.do("mousemove 108 345", 0.3, "click 1", 0.3, *keys("F1"))
         player.do(

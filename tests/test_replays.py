@@ -5,7 +5,7 @@ import shutil
 
 import numpy as np
 import pytest
-from display import playing
+from display import DRAG_FIRST_SLIDER, playing
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
@@ -75,13 +75,7 @@ def test_real_input_with_a_slider_and_a_respawn_verifies_and_can_be_watched(tmp_
             0.2,
         )
         player.do(
-            "mousemove 108 70",
-            0.3,
-            "mousedown 1",
-            0.2,
-            "mousemove 140 70",
-            0.3,
-            "mouseup 1",
+            *DRAG_FIRST_SLIDER,
             "key F1",
             0.2,
             "key r",
