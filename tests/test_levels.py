@@ -196,3 +196,39 @@ def test_a_member_of_a_relation_is_never_dropped_in_silence(tmp_path):
     assert len(sl.World.load(file).triangles) == len(sl.World.load(DATA / "block.json").triangles)
     file.write_text(text.replace('"way"', "null", 1))
     assert sl.World.load(file)._level.tally["skipped: no usable geometry"] == 1
+
+
+def _as_overpass(nodes, ways):
+    elements = [{"type": "node", "id": n, "lon": x, "lat": y} for n, (x, y) in nodes.items()]
+    elements += [
+        {"type": "way", "id": n, "nodes": refs, "tags": tags} for n, (refs, tags) in enumerate(ways)
+    ]
+    return json.dumps({"elements": elements})
+
+
+def _as_osm(nodes, ways):
+    items = [f'<node id="{n}" lon="{x}" lat="{y}"/>' for n, (x, y) in nodes.items()]
+    for number, (refs, tags) in enumerate(ways, 1):
+        inside = [f'<nd ref="{ref}"/>' for ref in refs]
+        inside += [f'<tag k="{key}" v="{value}"/>' for key, value in tags.items()]
+        items.append(f'<way id="{number}">{"".join(inside)}</way>')
+    return f'<osm version="0.6">{"".join(items)}</osm>'
+
+
+@pytest.mark.parametrize(("name", "write"), [("a.json", _as_overpass), ("a.osm", _as_osm)])
+def test_ways_with_missing_nodes_are_reported_and_no_corner_is_cut(tmp_path, name, write):
+    corners = [(0, 0), (1, 0), (1, 1), (0, 1), (2, 0), (3, 0), (3, 1), (0, -1), (3, -1)]
+    nodes = {n: (10 + x / 4000, 50 + y / 4000) for n, (x, y) in enumerate(corners, 1)}
+    house, street, missing = {"building": "yes"}, {"highway": "primary", "name": "High"}, 99
+    ways = [
+        ([1, 2, 3, 4, 1], house),
+        ([5, 6, 7, missing, 5], house),
+        ([8, 9, missing], street),
+        ([8, missing], street),
+    ]
+    facts = inspect(load(tmp_path, name, write(nodes, ways)))
+    assert facts["read"] == {"buildings": 1, "streets": 1}
+    assert facts["skipped"] == {
+        "outline not closed, or members missing": 1,
+        "stretches of street whose nodes are missing": 2,
+    }

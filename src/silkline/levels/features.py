@@ -10,6 +10,7 @@ from silkline.spatial.checks import Floats
 Tags = Mapping[str, Any]
 
 UNCLOSED = "skipped: outline not closed, or members missing"
+CUT_STREET = "skipped: stretches of street whose nodes are missing"
 OSM_CREDIT = "© OpenStreetMap contributors"
 
 

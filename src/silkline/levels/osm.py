@@ -12,6 +12,7 @@ import shapely
 from silkline._files import read_text
 from silkline.errors import BadValueError
 from silkline.levels.features import (
+    CUT_STREET,
     OSM_CREDIT,
     UNCLOSED,
     Area,
@@ -29,6 +30,7 @@ _AREA_KEYS = ("building", "building:part", "leisure", "landuse")
 def _take_road(way: Any, features: Features) -> None:
     # An extract cuts ways at its edge, so some nodes may have no place.
     points = [(node.lon, node.lat) for node in way.nodes if node.location.valid()]
+    features.tally[CUT_STREET] += len(points) < max(len(way.nodes), 2)
     if len(points) >= 2:
         features.roads.append(Road(np.array(points), dict(way.tags)))
 

@@ -8,6 +8,7 @@ import shapely
 from silkline._files import keyword
 from silkline.errors import BadValueError
 from silkline.levels.features import (
+    CUT_STREET,
     OSM_CREDIT,
     UNCLOSED,
     Area,
@@ -21,12 +22,13 @@ from silkline.spatial.checks import Floats
 KINDS = ("node", "way", "relation")
 
 
-def _line(way: Any, by_id: dict[tuple[str, str], Any]) -> Floats:
+def _line(way: Any, by_id: dict[tuple[str, str], Any]) -> tuple[Floats, bool]:
+    """The places of the nodes that the file has, and whether they are the whole way."""
     nodes = way.get("geometry") or [by_id.get(("node", str(node))) for node in way.get("nodes", ())]
     line = np.array([(node["lon"], node["lat"]) for node in nodes if node], float).reshape(-1, 2)
     if not np.isfinite(line).all():
         raise ValueError
-    return line
+    return line, len(line) >= max(len(nodes), 2)
 
 
 def _outline(element: Any, by_id: dict[tuple[str, str], Any]) -> Any:
@@ -40,8 +42,11 @@ def _outline(element: Any, by_id: dict[tuple[str, str], Any]) -> Any:
             each if "geometry" in each else by_id.get(("way", str(each["ref"])), {})
             for each in members
         ]
-    lines = [shapely.LineString(line) for way in ways if len(line := _line(way, by_id)) > 1]
-    return shapely.build_area(shapely.union_all(lines))
+    lines = [_line(way, by_id) for way in ways]
+    # Going on without a node or a member would cut a corner off, or fill a courtyard in.
+    if not all(is_whole for _, is_whole in lines):
+        return shapely.Polygon()
+    return shapely.build_area(shapely.union_all([shapely.LineString(line) for line, _ in lines]))
 
 
 def read_overpass(content: Any) -> Features:
@@ -77,12 +82,11 @@ def read_overpass(content: Any) -> Features:
                     )
                 else:
                     features.tally[UNCLOSED] += 1
-            elif (
-                kind == "way"
-                and isinstance(tags.get("highway"), str)
-                and len(line := _line(element, by_id)) > 1
-            ):
-                features.roads.append(Road(line, tags))
+            elif kind == "way" and isinstance(tags.get("highway"), str):
+                line, is_whole = _line(element, by_id)
+                features.tally[CUT_STREET] += not is_whole
+                if len(line) >= 2:
+                    features.roads.append(Road(line, tags))
         except (KeyError, TypeError, ValueError, AttributeError, shapely.errors.ShapelyError):
             features.tally["skipped: no usable geometry"] += 1
     return features
