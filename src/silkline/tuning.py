@@ -97,6 +97,11 @@ class Tuning:
     def __reduce__(self) -> tuple[Any, ...]:
         return _made, (self._preset, self.as_dict())
 
+    @property
+    def _needs_crosshair(self) -> bool:
+        """Whether nothing seeks anchors, so that a web goes where the player aims."""
+        return self.assist.strength == 0.0 or not self.assist.search
+
     def _changes(self, base: "Tuning | None" = None) -> dict[str, Value]:
         """What differs from another tuning, by default this one's preset."""
         usual = (base or Tuning.preset(self._preset)).as_dict()

@@ -36,6 +36,7 @@ def _report(recording: "Replay", level: Path | None, plot: Path | None, as_json:
             output.say(f"{error} Going by the stored path alone.")
             world = None
         ride = replayed.ride_of(recording, world)
+    # Running it again may have added or removed parts, so the plot needs a fresh world.
     simulate.report(recording.world(level) if world and plot else None, ride, plot, as_json)
 
 

@@ -10,9 +10,6 @@ from silkline.cli import options, output
 if TYPE_CHECKING:
     from silkline.lab.suite import Course
 
-# Of a map's own streets, when no routes are given.
-BEST_STREETS = 10
-
 
 Routes = Annotated[
     Path | None,
@@ -35,7 +32,7 @@ def chosen_courses(level: Path | None, file: Path | None, seed: int, cities: int
         with output.working("Building the cities"):
             return list(suite.city_courses(range(seed, seed + cities)))
     world = options.chosen_world(level, seed)
-    chosen = routes.read_routes(world, file) if file else routes.routes_of(world)[:BEST_STREETS]
+    chosen = routes.read_routes(world, file) if file else routes.best_routes(world)
     return list(suite.level_courses(world, chosen))
 
 

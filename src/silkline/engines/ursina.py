@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from panda3d.core import Mat4
 
+from silkline._frames import LONGEST_FRAME
 from silkline.camera import ChaseCamera
 from silkline.engines.panda3d import Figure, RopeDrawer
 from silkline.engines.panda3d.scenery import solid_triangles, transformed
@@ -65,7 +66,7 @@ class _Colliders:
         if new != old:
             if part is not None:
                 self.world.remove(part)
-            part = None if new is None else self._add(entity)
+            part = None if new is None else self._add(*new)
         if is_present:
             self._known[entity] = new, part
 
@@ -84,8 +85,7 @@ class _Colliders:
             return None
         return path.node(), Mat4(path.get_mat(ursina.scene)), getattr(entity, "takes_web", True)
 
-    def _add(self, entity: Any) -> Part:
-        node, matrix, takes_web = self._signature(entity)
+    def _add(self, node: Any, matrix: Any, takes_web: bool) -> Part:
         pieces = [np.empty((0, 3, 3)), *map(solid_triangles, node.solids)]
         return self.world.add(transformed(np.concatenate(pieces), matrix * _SWAP), takes_web)
 
@@ -193,7 +193,7 @@ class SwingController(ursina.Entity):  # type: ignore[misc]
         state = self.hero.advance(seconds, Input(move=move, look=look, **buttons))
         self.set_pos(ursina.scene, _swapped(state.position - (0.0, 0.0, self._lift))[:])
         self._placed, self.state = self.get_pos(ursina.scene), state.in_axes("ursina")
-        self._draw(state, look, min(seconds, 0.25))
+        self._draw(state, look, min(seconds, LONGEST_FRAME))
         for event in self.state.events:
             if callback := getattr(self, f"on_{event.kind}", None):
                 callback(event) if inspect.signature(callback).parameters else callback()

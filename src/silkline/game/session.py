@@ -92,8 +92,7 @@ class Session:
 
     @property
     def has_crosshair(self) -> bool:
-        assist = self.hero.tuning.assist
-        return assist.strength == 0.0 or not assist.search
+        return self.hero.tuning._needs_crosshair
 
     def warm_up(self) -> None:
         """Compile now whatever play will need, and not in the middle of a swing."""

@@ -15,7 +15,7 @@ from silkline._core.record import table, zeros
 from silkline.crowd import Crowd
 from silkline.errors import BadValueError
 from silkline.lab import rider
-from silkline.lab.routes import SHORTEST, routes_of
+from silkline.lab.routes import SHORTEST, best_routes
 from silkline.levels.polylines import points_at
 from silkline.spatial import checks
 from silkline.spatial.checks import Floats
@@ -23,8 +23,8 @@ from silkline.spatial.values import Vec3
 from silkline.tuning import Tuning
 from silkline.world import World
 
-# Of a map's streets, only the best are raced on. Starts lie this many metres apart along them.
-BEST_STREETS, START_SPACING = 10, 10.0
+# Starts lie this many metres apart along a route.
+START_SPACING = 10.0
 # A start has this much room, in metres: more than its jitter can take up.
 START_ROOM = 2.0 * rider.JITTER + 1.0
 ROWS_A_THREAD = 64
@@ -33,7 +33,7 @@ ROWS_A_THREAD = 64
 def _courses(world: World, distance: float) -> Floats:
     """Each is a start, a heading, and a goal at the street's height."""
     found = []
-    for street in routes_of(world)[:BEST_STREETS]:
+    for street in best_routes(world):
         for route in (street, street.reversed()):
             for station in np.arange(0.0, max(route.length - distance, 1.0), START_SPACING):
                 pilot = rider.Autopilot(route, progress=station)

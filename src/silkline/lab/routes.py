@@ -24,6 +24,7 @@ MOST_BYTES = 20_000_000
 SHORTEST, LONGEST, FURTHEST_FROM_LEVEL = 30.0, 50_000.0, 2000.0
 # Of the route that a level with no streets is given.
 UNNAMED_LENGTH = 150.0
+BEST_STREETS = 10
 COLUMN_NAMES = [("lon", "lat"), ("lng", "lat"), ("longitude", "latitude"), ("x", "y")]
 NOT_LINES = ("point", "multipoint", "polygon", "multipolygon")
 FILE_SUFFIXES = (".geojson", ".json", ".csv", ".tsv", ".txt")
@@ -51,6 +52,11 @@ def routes_of(world: World) -> list[Route]:
         end = start + way * max(wall.distance if wall else UNNAMED_LENGTH, SHORTEST)
         return [Route("straight on from the spawn", np.array([start[:2], end[:2]]))]
     return [Route(name, points) for name, points in world.routes.items()]
+
+
+def best_routes(world: World) -> list[Route]:
+    """Those that are ridden and raced on when none is named."""
+    return routes_of(world)[:BEST_STREETS]
 
 
 def find_route(world: World, name_or_file: str | None) -> Route:

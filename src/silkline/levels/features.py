@@ -11,6 +11,9 @@ Tags = Mapping[str, Any]
 
 UNCLOSED = "skipped: outline not closed, or members missing"
 CUT_STREET = "skipped: stretches of street whose nodes are missing"
+NO_GEOMETRY = "skipped: no usable geometry"
+# OpenStreetMap's kinds of element, each made of those before it.
+ELEMENTS = ("node", "way", "relation")
 OSM_CREDIT = "© OpenStreetMap contributors"
 
 

@@ -10,7 +10,16 @@ import shapely
 from shapely.geometry import shape as to_shape
 
 from silkline.errors import BadValueError
-from silkline.levels.features import OSM_CREDIT, Area, Features, Road, Tags, is_building, is_park
+from silkline.levels.features import (
+    NO_GEOMETRY,
+    OSM_CREDIT,
+    Area,
+    Features,
+    Road,
+    Tags,
+    is_building,
+    is_park,
+)
 
 _OSM_KEYS = {"building", "building:part", "highway", "leisure", "landuse", "natural"}
 
@@ -98,7 +107,7 @@ def read_geojson(content: Any) -> Features:
             RecursionError,
             shapely.errors.ShapelyError,
         ):
-            result.tally["skipped: no usable geometry"] += 1
+            result.tally[NO_GEOMETRY] += 1
             continue
         for shape in shapes:
             if converter:

@@ -79,7 +79,7 @@ def _read_map(file: Path, kind: str) -> Features:
     if kind.startswith("OpenStreetMap"):
         from silkline.levels.osm import read_osm
 
-        return read_osm(file)
+        return read_osm(file, is_pbf=kind == "OpenStreetMap PBF")
     from silkline.levels import geojson, overpass
 
     content = read_json(file)

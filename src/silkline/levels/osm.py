@@ -13,6 +13,7 @@ from silkline._files import read_text
 from silkline.errors import BadValueError
 from silkline.levels.features import (
     CUT_STREET,
+    ELEMENTS,
     OSM_CREDIT,
     UNCLOSED,
     Area,
@@ -65,12 +66,11 @@ def _source(path: Path, is_pbf: bool) -> Any:
         return osmium.io.File(str(path.resolve()), "pbf")
     text = re.sub(r"^\s*<\?xml[^>]*>", "", read_text(path, most_bytes=MOST_BYTES))
     root = ElementTree.fromstring(text)
-    kinds = ("node", "way", "relation")
     # JOSM keeps what was deleted, and numbers what is new from -1 down.
     items = {
         (each.tag, each.get("id", "")): each
         for each in sorted(root, key=len)
-        if each.tag in kinds and each.get("action") != "delete"
+        if each.tag in ELEMENTS and each.get("action") != "delete"
     }
     for each in root.iter():
         for key in {"id", "ref"} & each.attrib.keys():
@@ -78,14 +78,12 @@ def _source(path: Path, is_pbf: bool) -> Any:
                 key, str(abs(int(each.attrib[key])) + NEW_IDS * each.attrib[key].startswith("-"))
             )
     root[:] = sorted(
-        items.values(), key=lambda each: (kinds.index(each.tag), int(each.attrib["id"]))
+        items.values(), key=lambda each: (ELEMENTS.index(each.tag), int(each.attrib["id"]))
     )
     return osmium.io.FileBuffer(ElementTree.tostring(root), "osm")
 
 
-def read_osm(path: Path) -> Features:
-    with path.open("rb") as stream:
-        is_pbf = b"OSMHeader" in stream.read(32)
+def read_osm(path: Path, *, is_pbf: bool) -> Features:
     features = Features(credit=OSM_CREDIT)
     try:
         _read(_source(path, is_pbf), features)

@@ -9,6 +9,8 @@ from silkline._files import keyword
 from silkline.errors import BadValueError
 from silkline.levels.features import (
     CUT_STREET,
+    ELEMENTS,
+    NO_GEOMETRY,
     OSM_CREDIT,
     UNCLOSED,
     Area,
@@ -18,8 +20,6 @@ from silkline.levels.features import (
     is_park,
 )
 from silkline.spatial.checks import Floats
-
-KINDS = ("node", "way", "relation")
 
 
 def _line(way: Any, by_id: dict[tuple[str, str], Any]) -> tuple[Floats, bool]:
@@ -35,7 +35,7 @@ def _outline(element: Any, by_id: dict[tuple[str, str], Any]) -> Any:
     ways = [element]
     if keyword(element["type"]) == "relation":
         # Passing over a member of no known kind could fill a courtyard in.
-        if any(keyword(member["type"]) not in KINDS for member in element["members"]):
+        if any(keyword(member["type"]) not in ELEMENTS for member in element["members"]):
             raise ValueError
         members = [member for member in element["members"] if keyword(member["type"]) == "way"]
         ways = [
@@ -66,7 +66,9 @@ def read_overpass(content: Any) -> Features:
     features = Features(credit=OSM_CREDIT)
     for (kind, _), element in by_id.items():
         tags = element.get("tags")
-        features.tally["skipped: elements that are no node, way or relation"] += kind not in KINDS
+        features.tally["skipped: elements that are no node, way or relation"] += (
+            kind not in ELEMENTS
+        )
         if (
             kind not in ("way", "relation")
             or not isinstance(tags, dict)
@@ -88,5 +90,5 @@ def read_overpass(content: Any) -> Features:
                 if len(line) >= 2:
                     features.roads.append(Road(line, tags))
         except (KeyError, TypeError, ValueError, AttributeError, shapely.errors.ShapelyError):
-            features.tally["skipped: no usable geometry"] += 1
+            features.tally[NO_GEOMETRY] += 1
     return features

@@ -62,13 +62,13 @@ class SwingRig:
         self._task = base.task_mgr.add(self._each_frame, "silkline", sort=10)
 
     def update(self, seconds: float) -> None:
-        base, tuning = self._base, self.hero.tuning
+        base = self._base
         if self.controls:
             turn = self.controls.turn(seconds)
             if self.camera:
                 self.camera.turn(*turn)
             look = self.camera.look if self.camera else base.cam.get_quat(base.render).get_forward()
-            is_aimed = tuning.assist.strength == 0.0 or not tuning.assist.search
+            is_aimed = self.hero.tuning._needs_crosshair
             self.input = self.controls.read(look, self._under_crosshair, aims_webs=is_aimed)
         state = self.state = self.hero.advance(seconds, self.input)
         self.node.set_pos_quat(state.position[:], Quat(*state.rotation))
