@@ -8,6 +8,7 @@ from scenes import python
 import silkline as sl
 from silkline.lab import rider, routes
 
+# It exits at once, so that Python's own shutdown is not counted as time to the first tick.
 FIRST_TICK = "import os, silkline as sl; sl.Swinger(sl.World.city()).step(); os._exit(0)"
 TIMED_LOAD = """
 import sys, time, silkline as sl

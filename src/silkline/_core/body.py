@@ -235,6 +235,11 @@ def is_roped(body: Body) -> bool:
 
 
 @kernel
+def has_lone_rope(body: Body) -> bool:
+    return body.ropes[LEFT].held != body.ropes[RIGHT].held
+
+
+@kernel
 def lone_rope(body: Body) -> Rope:
     """The rope that is held, where only one is."""
     return body.ropes[LEFT if body.ropes[LEFT].held else RIGHT]

@@ -2,7 +2,7 @@
 
 import math
 
-from silkline._core.body import HANDS, LEFT, RIGHT, Body, Mode, lone_rope, tether_of
+from silkline._core.body import HANDS, Body, Mode, has_lone_rope, lone_rope, tether_of
 from silkline._core.jit import kernel
 from silkline._core.knobs import Knobs
 from silkline._core.quaternion import from_frame, rotate, turn_toward
@@ -19,7 +19,7 @@ WALL_LEAN = 0.5
 def hanging_up(body: Body) -> Vec3:
     """Along the webs that are seen, out from a wall, or straight up."""
     total = ZERO
-    if body.mode == Mode.SWING and body.ropes[LEFT].held != body.ropes[RIGHT].held:
+    if body.mode == Mode.SWING and has_lone_rope(body):
         total = tether_of(lone_rope(body)) - body.position
     elif body.mode == Mode.SWING:
         for hand in range(HANDS):

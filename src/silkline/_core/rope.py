@@ -16,6 +16,7 @@ from silkline._core.body import (
     Body,
     Rope,
     free_length,
+    has_lone_rope,
     lone_rope,
     pivot_of,
     pivot_velocity,
@@ -151,8 +152,7 @@ def _apply(
 @kernel
 def _is_simple(tuning: Knobs, body: Body, floor_normal: Vec3) -> bool:
     """One rigid rope, off the ground: the usual case, which has an exact answer."""
-    is_lone = body.ropes[LEFT].held != body.ropes[RIGHT].held
-    return is_lone and tuning.rope.stiffness == 0.0 and floor_normal.z == 0.0
+    return has_lone_rope(body) and tuning.rope.stiffness == 0.0 and floor_normal.z == 0.0
 
 
 @kernel
@@ -238,10 +238,10 @@ def hold(tuning: Knobs, body: Body, floor_normal: Vec3, seconds: float) -> None:
                 rope.length = max(rope.length, rope.wrapped + norm(body.position - pivot_of(rope)))
     if tuning.rope.is_damper:
         return
-    if not _is_simple(tuning, body, floor_normal):
-        _hold_both(tuning, body, floor_normal, seconds)
-    else:
+    if _is_simple(tuning, body, floor_normal):
         _hold_simply(tuning, body, lone_rope(body), seconds)
+    else:
+        _hold_both(tuning, body, floor_normal, seconds)
 
 
 @kernel

@@ -60,10 +60,7 @@ class Bench:
                 finished.result()
                 key = owners[finished]
                 if key in jobs and all(future.done() for future in jobs[key]):
-                    total = suite.Tally()
-                    for future in jobs.pop(key):
-                        total.add(future.result())
-                    yield key, suite.summarise(total)
+                    yield key, suite.summarise(*(future.result() for future in jobs.pop(key)))
         except SilklineError:
             raise
         except (Exception, CancelledError) as error:  # Workers can fail in any way at all.

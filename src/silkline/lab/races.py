@@ -63,15 +63,15 @@ class Races:
         self.threads = min(_threads.cores(), max(count // ROWS_A_THREAD, 1))
         if threads is not None:
             self.threads = checks.whole_number(threads, "threads", least=1)
-        self.tuning = Tuning().replace({"assist.strength": 0.0}) if tuning is None else tuning
-        expect(self.tuning, Tuning, "tuning", 'Tuning.preset("arcade")')
+        tuning = Tuning().replace({"assist.strength": 0.0}) if tuning is None else tuning
+        expect(tuning, Tuning, "tuning", 'Tuning.preset("arcade")')
         length = checks.number(distance, "distance", least=SHORTEST, unit="m")
         world = World.city() if world is None else world
-        self.crowd = Crowd(world, np.zeros((count, 3)), tuning=self.tuning)
+        self.crowd = Crowd(world, np.zeros((count, 3)), tuning=tuning)
         self._courses = _courses(world, length)
         self._memory = zeros(race.Racer, count)
         self.racers = table(race.Racer, self._memory)
-        self.seconds_a_step = self.ticks / self.tuning.tick_rate
+        self.seconds_a_step = self.ticks / tuning.tick_rate
 
     def start(self, rows: NDArray[np.intp], dice: Sequence[np.random.Generator]) -> None:
         """Put rows on the start, each by its own dice, with no memory of their last race."""

@@ -1,6 +1,5 @@
 """The ride test: many rides along many routes, summed up."""
 
-import os
 import statistics
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -11,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from silkline._core.pilot import Style
+from silkline._threads import cores
 from silkline.lab import metrics, rider
 from silkline.lab.metrics import Figures, Swing
 from silkline.lab.routes import Route, routes_of
@@ -93,7 +93,10 @@ def _median(values: Iterable[float]) -> float:
     return statistics.median(list(values) or [0.0])
 
 
-def summarise(tally: Tally) -> Summary:
+def summarise(*tallies: Tally) -> Summary:
+    tally = Tally()
+    for each in tallies:
+        tally.add(each)
     holding = tally.steady + tally.shaky
     return Summary(
         runs=len(tally.steady),
@@ -146,10 +149,10 @@ def level_courses(world: World, routes: Iterable[Route]) -> Iterator[Course]:
 
 
 def by_column(courses: Sequence[Course], tallies: Iterable[Tally]) -> dict[str, Summary]:
-    columns: dict[str, Tally] = {}
+    columns: dict[str, list[Tally]] = {}
     for course, tally in zip(courses, tallies, strict=True):
-        columns.setdefault(course.column, Tally()).add(tally)
-    return {name: summarise(tally) for name, tally in columns.items()}
+        columns.setdefault(course.column, []).append(tally)
+    return {name: summarise(*column) for name, column in columns.items()}
 
 
 def ride_all(
@@ -160,7 +163,7 @@ def ride_all(
     steady_only: bool = False,
 ) -> list[Tally]:
     tallies = []
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
+    with ThreadPoolExecutor(min(cores(), 4)) as pool:
         for tally in pool.map(lambda each: ride_course(each, tuning, runs, steady_only), courses):
             tallies.append(tally)
             report(len(tallies), len(courses))

@@ -6,7 +6,7 @@ import signal
 import threading
 from collections.abc import Iterator, Mapping
 from concurrent.futures import Executor, ProcessPoolExecutor
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any, NamedTuple
 
 from silkline._core.jit import SOURCE_HASH
@@ -109,7 +109,7 @@ def _cluster(terrains: Mapping[str, Terrain], address: str) -> Iterator[Workers]
         yield Workers(client.get_executor(pure=False), shared)
 
 
-@contextmanager
-def hired(terrains: Mapping[str, Terrain], scheduler: str | None) -> Iterator[Workers]:
-    with _local(terrains) if scheduler is None else _cluster(terrains, scheduler) as workers:
-        yield workers
+def hired(
+    terrains: Mapping[str, Terrain], scheduler: str | None
+) -> AbstractContextManager[Workers]:
+    return _local(terrains) if scheduler is None else _cluster(terrains, scheduler)
