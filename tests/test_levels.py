@@ -104,6 +104,13 @@ def test_projected_coordinates_are_converted_if_named_and_else_refused(tmp_path)
     assert height_at(load(tmp_path, "a.geojson", content), 15, 20) == approx(50)
 
 
+@pytest.mark.filterwarnings("error")
+def test_one_place_is_projected_without_a_warning():
+    world = sl.World.load(DATA / "block.osm", lat=50, lon=10)
+    several = world._level.projection(np.array([[10.0, 50.0], [10.001, 50.0]]))
+    assert world.locate(lon=10, lat=50) == tuple(several[0])
+
+
 def test_a_start_inside_a_building_moves_to_the_street_beside_it():
     world = sl.World.load(DATA / "block.osm", lat=50.00018, lon=9.99983)
     assert np.linalg.norm(np.subtract(world.spawn[:2], world.locate(lon=9.99983, lat=50.00018))) < 5

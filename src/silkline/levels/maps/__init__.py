@@ -10,7 +10,7 @@ import shapely
 from silkline.errors import BadValueError
 from silkline.levels.level import MOST_BUILDINGS, MOST_TRIANGLES, Level, Projection
 from silkline.levels.maps import buildings, streets
-from silkline.levels.maps.features import Area, Features
+from silkline.levels.maps.features import Area, Features, transformed
 from silkline.levels.options import LoadOptions
 from silkline.levels.spawn import STANDING, Spawn
 from silkline.spatial.checks import Floats
@@ -20,14 +20,10 @@ from silkline.spatial.values import Vec3
 WIDEST_BUILDING, FURTHEST_START = 0.05, 2000.0
 
 
-def _project(projection: pyproj.Proj, places: Floats) -> Floats:
-    return np.column_stack(projection(places[:, 0], places[:, 1]))
-
-
 def _local_projection(areas: list[Area]) -> Projection:
     """Metres east and north of the middle of the buildings."""
     lon, lat = np.median(shapely.bounds([area.shape for area in areas])[:, :2], axis=0)
-    return partial(_project, pyproj.Proj(proj="aeqd", lon_0=lon, lat_0=lat, ellps="WGS84"))
+    return partial(transformed, pyproj.Proj(proj="aeqd", lon_0=lon, lat_0=lat, ellps="WGS84"))
 
 
 def _check_degrees(areas: list[Area], source: Path) -> None:

@@ -1,9 +1,11 @@
 """A map as its reader found it: shapes in longitude and latitude, with their tags."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from silkline.spatial.checks import Floats
 
@@ -36,6 +38,13 @@ class Features:
     parks: list[Area] = field(default_factory=list)
     credit: str = ""
     tally: Counter[str] = field(default_factory=Counter)
+
+
+def transformed(conversion: Callable[[Any, Any], Any], places: Floats) -> Floats:
+    """`(n, 2)` places, through one of pyproj's conversions."""
+    # Pyproj takes an array of one number for that number, which NumPy warns of.
+    x, y = places[0] if len(places) == 1 else places.T
+    return np.column_stack(conversion(x, y))
 
 
 def says(tags: Tags, key: str) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,7 @@ from silkline.levels.maps.features import (
     Tags,
     is_building,
     is_park,
+    transformed,
 )
 
 _OSM_KEYS = {"building", "building:part", "highway", "leisure", "landuse", "natural"}
@@ -112,7 +114,7 @@ def read_geojson(content: Any) -> Features:
             continue
         for shape in shapes:
             if converter:
-                shape = shapely.transform(shape, converter.transform, interleaved=False)
+                shape = shapely.transform(shape, partial(transformed, converter.transform))
             is_plain = not is_tagged and not _OSM_KEYS & tags.keys()
             if shape.geom_type.endswith("Polygon") and (is_building(tags) or is_plain):
                 result.buildings.append(Area(shape, tags))
