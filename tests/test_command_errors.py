@@ -1,6 +1,7 @@
 """No command ends in a traceback: not for a name, a console, a disk or Ctrl+C."""
 
 import atexit
+import ctypes
 import io
 import json
 import os
@@ -11,8 +12,9 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from scenes import DATA, python
+from scenes import DATA, FLOOR, boxes, python
 
+import silkline as sl
 from silkline import SilklineError, cli
 from silkline.game import video
 from silkline.lab import compare
@@ -96,6 +98,17 @@ def test_an_unforeseen_failure_gets_one_line(run, monkeypatch, error, words):
     assert (code, words in messages, messages.count("\n")) == (1, True, 1)
 
 
+def test_ctrl_c_on_the_way_into_compiled_code_is_not_taken_for_a_failure(run, monkeypatch):
+    class Interrupted:
+        def from_param(self):
+            raise KeyboardInterrupt
+
+    function = ctypes.CDLL(None)["abs"]
+    function.argtypes = [Interrupted]
+    monkeypatch.setattr(compare, "curves", lambda: function(1))
+    assert run("compare") == (130, "", "")
+
+
 def test_output_that_cannot_be_written_is_told_of():
     command = [sys.executable, "-m", "silkline", "--version"]
     with Path(os.devnull).open() as read_only:
@@ -157,3 +170,33 @@ def test_ctrl_c_ends_the_work_in_silence_and_leaves_no_file(function, command, c
     done = python("-c", INTERRUPTING, *line, cwd=folder, start_new_session=True)
     assert (done.returncode, done.stdout, [*folder.iterdir()]) == (code, "", [])
     assert done.stderr in ("", "Interrupted. The same command goes on from here.\n")
+
+
+# The frame stands in for the renderer: a compiled call that frees the GIL and hears no signal.
+ENDLESS_FRAME = """
+import ctypes, os, signal
+from silkline.cli import main
+from silkline.game import video, viewer
+def film(self, path, *_):
+    with video.writing(path, (64, 64)) as write:
+        while not os.listdir():
+            write(bytes(64 * 64 * 3))
+        signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+        # Python's handler would run if the signal came before the frame had begun.
+        signal.signal(signal.SIGINT, lambda *_: None)
+        os.kill(os.getpid(), signal.SIGINT)
+        ctypes.CDLL(None).sleep(60)
+        print("The frame was waited for.")
+signal.signal(signal.SIGINT, signal.default_int_handler)
+viewer.Viewer.film = film
+main()
+"""
+
+
+def test_ctrl_c_does_not_wait_for_a_frame_of_a_video_and_leaves_no_file(tmp_path):
+    with sl.Recorder(hero := sl.Swinger(boxes(FLOOR)), tmp_path / "a.silk"):
+        hero.step()
+    (folder := tmp_path / "work").mkdir()
+    command = ["replay", "../a.silk", "--video", "a.mp4", "--size", "64x64", "--quality", "low"]
+    done = python("-c", ENDLESS_FRAME, *command, cwd=folder)
+    assert (done.returncode, done.stdout, done.stderr, [*folder.iterdir()]) == (130, "", "", [])

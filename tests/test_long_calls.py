@@ -1,18 +1,27 @@
 """A long call hears Ctrl+C between short pieces of work, and keeps only what it returns."""
 
+import contextlib
 import copy
+import os
 import signal
+import subprocess
+import sys
 import threading
 import tracemalloc
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
+import trimesh
+from PIL import Image
 from pytest import approx
-from scenes import FLOOR, HOLD, avenue, boxes, play
+from scenes import DATA, FLOOR, HOLD, avenue, boxes, play
 
 import silkline as sl
 from silkline import crowd, prediction, swinger, world
 from silkline._core import batch
+from silkline._system import tidying
+from silkline.levels import load
 from silkline.world import _holdings
 
 
@@ -142,6 +151,97 @@ def test_ctrl_c_does_not_wait_for_a_large_part_and_leaves_the_world_as_it_was(mo
         level.add(np.tile(np.eye(3), (_holdings.MANY_TRIANGLES, 1, 1)))
     assert (is_built.is_set(), len(level.parts)) == (False, 1)
     is_over.set()
+
+
+def test_ctrl_c_does_not_wait_for_a_mesh_and_trimesh_cannot_swallow_it(monkeypatch):
+    is_over, is_read = threading.Event(), threading.Event()
+
+    def deaf_reader(*_, **__):
+        with contextlib.suppress(BaseException):
+            signal.raise_signal(signal.SIGINT)
+        is_over.wait(30)
+        is_read.set()
+
+    monkeypatch.setattr(trimesh, "load_scene", deaf_reader)
+    with pytest.raises(KeyboardInterrupt):
+        sl.World.load(DATA / "tower.obj")
+    assert not is_read.is_set()
+    is_over.set()
+
+
+@pytest.fixture
+def load_as_large(monkeypatch):
+    """Loads a file as if it were large, and fails if it is read in this process."""
+
+    def load_as_large(file):
+        with monkeypatch.context() as patch:
+            patch.setattr(load, "LARGE_BYTES", 0)
+            patch.setattr(load, "_read", lambda *_: pytest.fail("It was read here."))
+            return sl.World.load(file)
+
+    return load_as_large
+
+
+def test_a_large_map_is_read_in_another_process_and_is_the_same(load_as_large):
+    here, there = sl.World.load(DATA / "block.osm"), load_as_large(DATA / "block.osm")
+    assert there.triangles.tobytes() == here.triangles.tobytes()
+    assert (there.spawn, list(there.routes)) == (here.spawn, list(here.routes))
+    assert there.locate(lon=10, lat=50) == here.locate(lon=10, lat=50)
+
+
+def test_a_large_mesh_keeps_its_picture_undecoded(load_as_large, tmp_path):
+    Image.new("RGB", (4, 4), "red").save(tmp_path / "a.png")
+    (tmp_path / "a.mtl").write_text("newmtl red\nmap_Kd a.png\n")
+    corners = "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 0 1\n"
+    (tmp_path / "a.obj").write_text(f"mtllib a.mtl\nusemtl red\n{corners}f 1/1 2/2 3/3\n")
+    (surface,) = load_as_large(tmp_path / "a.obj")._level.surfaces
+    assert surface.picture.fp is not None
+    assert surface.picture.getpixel((3, 3)) == (255, 0, 0)
+
+
+def test_a_large_file_is_refused_in_the_same_words(load_as_large, tmp_path):
+    (tmp_path / "a.geojson").write_text((DATA / "block.geojson").read_text()[:-9])
+    with pytest.raises(ValueError, match=r"a\.geojson is cut short") as refusal:
+        load_as_large(tmp_path / "a.geojson")
+    assert isinstance(refusal.value, sl.SilklineError)
+
+
+def test_ctrl_c_ends_the_process_that_reads_a_large_file(load_as_large, monkeypatch):
+    children = []
+
+    class Interrupted(subprocess.Popen):
+        def __enter__(self):
+            children.append(self)
+            self.stdout.close()
+            self.stdout = SimpleNamespace(read=press, readline=press, close=lambda: None)
+            return self
+
+    def press(*_):
+        signal.raise_signal(signal.SIGINT)
+
+    monkeypatch.setattr(subprocess, "Popen", Interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        load_as_large(DATA / "tower.obj")
+    assert [child.wait(30) for child in children] == [-signal.SIGKILL]
+
+
+@pytest.mark.parametrize(("name", "value"), [("frozen", True), ("executable", "/none/python")])
+def test_with_no_python_to_start_a_large_file_is_read_here(name, value, monkeypatch):
+    expected = sl.World.load(DATA / "tower.obj").triangles
+    monkeypatch.setattr(load, "LARGE_BYTES", 0)
+    monkeypatch.setattr(sys, name, value, raising=False)
+    assert sl.World.load(DATA / "tower.obj").triangles.tolist() == expected.tolist()
+
+
+def test_work_that_stops_in_the_usual_way_is_not_ended_by_force(monkeypatch):
+    exits, before = [], set(threading.enumerate())
+    monkeypatch.setattr(os, "_exit", exits.append)
+    monkeypatch.setattr(tidying, "PATIENCE", 30)
+    with pytest.raises(KeyboardInterrupt), tidying.impatiently(130):
+        (watcher,) = set(threading.enumerate()) - before
+        signal.raise_signal(signal.SIGINT)
+    watcher.join()
+    assert exits == []
 
 
 def test_a_prediction_takes_little_more_memory_than_its_path():

@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from silkline._system.tidying import tidied
 from silkline.errors import BadValueError, FileError
 
 PathLike = str | os.PathLike[str]
@@ -136,13 +137,11 @@ def replacing(path: PathLike) -> Iterator[Path]:
             return
         file = real_path(given)
         scratch = file.with_name(f".{uuid.uuid4().hex}{given.suffix[:32]}")
-        try:
+        with tidied(lambda: discard(scratch)):
             yield scratch
             if file.exists():
                 shutil.copymode(file, scratch)
             scratch.replace(file)
-        finally:
-            discard(scratch)
 
 
 def set_aside(file: Path, label: str) -> Path:

@@ -2,6 +2,7 @@
 
 import atexit
 import contextlib
+import gc
 import io
 import os
 import signal
@@ -69,6 +70,9 @@ def _complaint(error: Exception) -> str:
 
 def _is_interruption(error: BaseException | None) -> bool:
     """A library that Ctrl+C stops while it is imported may raise something else in its place."""
+    # Ctypes keeps only the name of what was raised while it converted an argument.
+    if type(error).__name__ == "ArgumentError" and "KeyboardInterrupt" in str(error):
+        return True
     while error is not None and not isinstance(error, KeyboardInterrupt):
         error = error.__cause__ or error.__context__
     return error is not None
@@ -94,3 +98,5 @@ def main() -> None:
         _drop_unwritable_output()
         # Only Python's own tidying is left, where Ctrl+C would print a traceback.
         atexit.register(signal.signal, signal.SIGINT, signal.SIG_IGN)
+        # Every file is closed by now, and looking for garbage would be most of the wait to exit.
+        atexit.register(gc.freeze)

@@ -12,6 +12,9 @@ from rich.progress import MofNCompleteColumn, Progress
 from rich.table import Table
 from rich.text import Text
 
+from silkline._system.tidying import impatiently, tidied
+from silkline.cli import INTERRUPTED
+
 # Names and paths are users' text, so nothing in them is markup.
 _PLAIN: dict[str, Any] = {"markup": False, "emoji": False, "highlight": False}
 _messages = Console(stderr=True, soft_wrap=True, **_PLAIN)
@@ -66,6 +69,13 @@ def reading(what: str) -> Iterator[None]:
         finally:
             if is_ours:
                 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@contextmanager
+def drawing() -> Iterator[None]:
+    """Ctrl+C does not wait for a frame, which takes seconds in software."""
+    with impatiently(INTERRUPTED), tidied(_messages.show_cursor):
+        yield
 
 
 @contextmanager

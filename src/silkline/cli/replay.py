@@ -1,6 +1,7 @@
 """`silkline replay`"""
 
 import math
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -85,7 +86,7 @@ def replay(
     with output.reading("Building the level"):
         chosen = screen.Options(pixels, video is not None, quality or ("high" if video else None))
         shown = viewer.Viewer(recording, level, chosen, start)
-    try:
+    with output.drawing(), closing(shown):
         shown.draw_first_frame()
         if video:
             with output.progress("Filming") as report:
@@ -95,5 +96,3 @@ def replay(
             output.say("Playing. Escape quits.")
             shown.run(seconds)
             print(f"Stopped at {shown.time:.1f} s of {recording.seconds:.1f}.")
-    finally:
-        shown.close()

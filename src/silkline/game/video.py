@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from silkline._system.files import replacing
+from silkline._system.tidying import tidied
 from silkline.errors import SilklineError, needs_extra
 
 
@@ -35,6 +36,11 @@ def ffmpeg() -> str:
         raise SilklineError("There is no ffmpeg here. Install it, on the PATH.") from None
 
 
+def _stop(process: "subprocess.Popen[bytes]") -> None:
+    process.kill()
+    process.wait()
+
+
 @contextlib.contextmanager
 def writing(path: Path, size: tuple[int, int]) -> Iterator[Callable[[bytes], object]]:
     """Gives a function to call with each frame, as RGB from the bottom row up.
@@ -51,15 +57,14 @@ def writing(path: Path, size: tuple[int, int]) -> Iterator[Callable[[bytes], obj
         process = subprocess.Popen(command, stdin=subprocess.PIPE, stderr=log)
         assert process.stdin is not None
         try:
-            # If ffmpeg has stopped, its log says why.
-            with contextlib.suppress(OSError):
-                yield process.stdin.write
-            with contextlib.suppress(OSError):
-                process.stdin.close()
-            process.wait()
+            with tidied(lambda: _stop(process)):
+                # If ffmpeg has stopped, its log says why.
+                with contextlib.suppress(OSError):
+                    yield process.stdin.write
+                with contextlib.suppress(OSError):
+                    process.stdin.close()
+                process.wait()
         finally:
-            process.kill()
-            process.wait()
             with contextlib.suppress(OSError):
                 process.stdin.close()
         log.seek(0)

@@ -3,10 +3,13 @@
 import importlib.util
 import json
 import re
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from silkline._system.apart import apart
 from silkline._system.files import PathLike, read_text, readable
+from silkline._system.threads import interruptibly
 from silkline.errors import BadValueError, FileError, MissingExtraError, SilklineError
 from silkline.levels import counting
 from silkline.levels.level import MOST_BYTES, Level
@@ -30,6 +33,8 @@ ENDINGS = {
     ".ply": ("PLY",),
 }
 MESHES = ("glTF", "GLB", "OBJ", "STL", "PLY")
+# From these sizes, a reader may keep the GIL, and so Ctrl+C waiting, for a third of a second.
+LARGE_BYTES, LARGE_PBF_BYTES = 8_000_000, 4_000_000
 _SIGNS = (
     (rb"^.{4,12}OSMHeader", "OpenStreetMap PBF"),
     (rb"^glTF", "GLB"),
@@ -114,19 +119,65 @@ def _read_map(file: Path, kind: str) -> "Features":
         raise BadValueError(f"{file}: {error}") from None
 
 
+def _read_mesh(file: Path, kind: str, options: LoadOptions) -> Level:
+    from silkline.levels.mesh import read_mesh
+
+    return read_mesh(file, kind, options)
+
+
+def _read(file: Path, kind: str, options: LoadOptions) -> Level:
+    if kind in MESHES:
+        # Trimesh catches Ctrl+C, even while it is imported, and goes on without a texture or a
+        # library. On another thread it never sees one.
+        return interruptibly(partial(_read_mesh, file, kind, options))
+    _check_map(file, kind)
+    from silkline.levels.maps import build_map
+
+    return build_map(_read_map(file, kind), file, options)
+
+
+class _Undecoded:
+    """Is unpickled as `picture`. Pillow's own pickle would decode every pixel, used or not."""
+
+    def __init__(self, picture: Any) -> None:
+        self._file = picture.fp
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        from PIL import Image
+
+        return Image.open, (self._file,)
+
+
+def _read_to_send(file: Path, kind: str, options: LoadOptions) -> Level:
+    level = _read(file, kind, options)
+    # By identity, so that surfaces that share a picture still do.
+    undecoded = {
+        id(each.picture): _Undecoded(each.picture)
+        for each in level.surfaces
+        if getattr(each.picture, "fp", None)
+    }
+    level.surfaces = [
+        each._replace(picture=undecoded.get(id(each.picture), each.picture))
+        for each in level.surfaces
+    ]
+    return level
+
+
+def _is_slow_to_stop(file: Path, kind: str) -> bool:
+    """glTF is arrays already, and NumPy frees the GIL."""
+    large = LARGE_PBF_BYTES if kind == "OpenStreetMap PBF" else LARGE_BYTES
+    return kind not in ("glTF", "GLB") and file.stat().st_size >= large
+
+
 def _load(path: PathLike, options: LoadOptions) -> Level:
     file = readable(path, most_bytes=MOST_BYTES)
     kind = _kind_of(file)
     options.check(is_mesh=kind in MESHES)
-    if kind in MESHES:
-        from silkline.levels.mesh import read_mesh
-
-        level = read_mesh(file, kind, options)
+    read = partial(_read, file, kind, options)
+    if _is_slow_to_stop(file, kind):
+        level = apart(partial(_read_to_send, file, kind, options), otherwise=read)
     else:
-        _check_map(file, kind)
-        from silkline.levels.maps import build_map
-
-        level = build_map(_read_map(file, kind), file, options)
+        level = read()
     level.source = {"file": str(file.resolve()), "options": options.given()}
     level.name, level.credit = plain_text(level.name), plain_text(level.credit)
     return level

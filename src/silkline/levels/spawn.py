@@ -1,6 +1,7 @@
 """Finds a safe place to start in any set of triangles."""
 
 import math
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ from silkline._core.entries import cast_sphere, nearest_surface
 from silkline._core.maths.elementary import sin_cos
 from silkline._core.maths.vector import DOWN, NORTH, UP
 from silkline._core.model.knobs import BodyKnobs
+from silkline._system.threads import interruptibly
 from silkline.spatial.checks import Floats
 from silkline.spatial.values import Vec3
 
@@ -80,7 +82,7 @@ def find_spawn(world: Geometry, triangles: Floats) -> Spawn:
     if len(triangles) == 0:
         return Spawn(UP * STANDING, NORTH)
     top, bottom = float(triangles[..., 2].max()) + 1.0, float(triangles[..., 2].min()) - 1.0
-    places = _places_to_try(triangles).tolist()
+    places = interruptibly(partial(_places_to_try, triangles)).tolist()
     options = []
     for x, y in places:
         hit = cast_sphere(world, 0.0, Vec3(x, y, top), DOWN * (top - bottom))
