@@ -6,8 +6,17 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from pathlib import Path
 
+import panda3d
 import pytest
+
+# A virtual screen has no refresh to wait for, so a game would draw flat out, on every core.
+PRC_FOLDERS = (
+    Path(__file__).parent / "data" / "steady_frames",
+    Path(panda3d.__file__).parent / "etc",
+)
+STEADY_FRAMES = {"PANDA_PRC_PATH": os.pathsep.join(map(str, PRC_FOLDERS))}
 
 DRAG_FIRST_SLIDER = (
     "mousemove 108 70",
@@ -60,7 +69,10 @@ def virtual_screen():
 def playing(*arguments, cwd=None, command="play"):
     line = [sys.executable, "-m", "silkline", command, "--size", "640x360", *map(str, arguments)]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    with virtual_screen() as env, subprocess.Popen(line, env=env, cwd=cwd, **pipes) as game:
+    with (
+        virtual_screen() as env,
+        subprocess.Popen(line, env=env | STEADY_FRAMES, cwd=cwd, **pipes) as game,
+    ):
         try:
             player = Player(game, env)
             player.wait_for("Playing")

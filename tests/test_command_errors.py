@@ -5,6 +5,7 @@ import ctypes
 import io
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -84,6 +85,39 @@ def test_a_bad_path_gets_one_line(run, name, option):
     assert messages.startswith("Error: ")
     assert messages[:-1].isprintable()
     assert "Silkline failed" not in messages
+
+
+@pytest.mark.parametrize("name", ["block.osm", "block.json", "block.geojson", "tower.obj"])
+@pytest.mark.parametrize("command", ["simulate --record", "simulate --out", "tune --speed 9 --out"])
+def test_a_level_that_is_taken_for_an_options_value_is_not_overwritten(run, command, name):
+    shutil.copy(DATA / name, name)
+    code, _, messages = run(*command.split(), name)
+    assert (code, "is a level" in messages) == (1, True)
+    assert Path(name).read_bytes() == (DATA / name).read_bytes()
+
+
+def test_an_input_is_not_overwritten_under_another_name_but_an_old_output_is(run):
+    Path("route.csv").write_text("0,0\n0,50")
+    os.link("route.csv", "same.csv")
+    assert "named twice" in run("simulate", "--route", "route.csv", "--out", "same.csv")[2]
+    assert [run("simulate", "--route", "route.csv", "--out", "a.json")[0] for _ in "12"] == [0, 0]
+
+
+@pytest.mark.parametrize(
+    "command", ["simulate", "ride", "roam", "aim --target 0,9,0", "sweep --knob swing.push=1"]
+)
+def test_an_option_for_a_level_is_refused_without_one(run, command):
+    code, _, messages = run(*command.split(), "--default-height", 9)
+    assert (code, messages[:24]) == (1, "Error: --default-height:")
+
+
+def test_a_videos_name_is_checked_before_any_work(run):
+    code, output, messages = run("replay", DATA / "replay_v2.silk", "--json", "--video", "a.avi")
+    assert (code, output, "End it in .mp4" in messages) == (1, "", True)
+
+
+def test_with_no_gravity_a_target_is_not_said_to_be_out_of_reach(run):
+    assert "Give --speed" in run("aim", "--target", "0,30,5", "--gravity", 0)[1]
 
 
 @pytest.mark.parametrize(

@@ -60,6 +60,8 @@ def aim(
             ],
             header=("Degrees", "Speed", "Seconds", "Velocity", ""),
         )
+    elif not asked:
+        print("No launch is the gentlest here. Give --speed or --time.")
     else:
         print(
             "Out of reach." + "".join(f" The least speed is {arc.speed:.2f}." for arc in gentlest)

@@ -9,6 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from silkline.cli import vectors
+from silkline.errors import BadValueError
 
 _OPTIONS = {
     "up": (str, "Y|Z", "Meshes: which axis is up. By default Y, but Z for STL and PLY."),
@@ -27,6 +28,9 @@ def with_level_options(command: Callable[..., None]) -> Callable[..., None]:
     @functools.wraps(command)
     def run(**arguments: Any) -> None:
         given = {name: value for name in _OPTIONS if (value := arguments.pop(name)) is not None}
+        if given and arguments["level"] is None:
+            names = ", ".join(f"--{name.replace('_', '-')}" for name in given)
+            raise BadValueError(f"{names}: that is for a level's file, and none is named.")
         if "at" in given:
             given["lat"], given["lon"] = vectors.parse(given.pop("at"), "--at", 2)
         current.set(given)

@@ -8,7 +8,7 @@ import typer
 
 from silkline._system.files import writable
 from silkline.cli import level_options, output
-from silkline.errors import BadValueError
+from silkline.errors import BadValueError, needs_readers
 
 if TYPE_CHECKING:
     from silkline.tuning import Tuning
@@ -47,8 +47,6 @@ def chosen_world(level: Path | None, seed: int, *, quietly: bool = False) -> "Wo
     from silkline.world import World
 
     reading = level_options.current.get({})
-    if reading and level is None:
-        raise BadValueError(f"{', '.join(reading)}: that is for a level's file, and none is named.")
     with output.reading("Building the level"):
         world = World.load(level, **reading) if level else World.city(seed)
     if not quietly and any(what.startswith("skipped") for what in world._level.tally):
@@ -68,4 +66,20 @@ def check_outputs(
     for path in filter(None, (plot, *others)):
         if os.path.realpath(writable(path)) in taken:
             raise BadValueError(f"{path} is named twice, and would be overwritten. Use a new name.")
+        if path.is_file():
+            _check_replaceable(path, inputs)
         taken.add(os.path.realpath(path))
+
+
+def _check_replaceable(file: Path, inputs: tuple[Path | str | None, ...]) -> None:
+    with needs_readers():
+        from silkline.levels.load import is_level
+
+    # On a Mac or on Windows, names that differ in case are one file.
+    if any(each and os.path.isfile(each) and file.samefile(each) for each in inputs):  # noqa: PTH113
+        raise BadValueError(f"{file} is named twice, and would be overwritten. Use a new name.")
+    # As in `silkline play --record town.osm`, where the option's own value was left out.
+    if is_level(file):
+        raise BadValueError(
+            f"{file} is a level, and would be overwritten. Give the option a new file's name."
+        )

@@ -42,6 +42,14 @@ def _report(recording: "Replay", level: Path | None, plot: Path | None, as_json:
     simulate.report(fresh, lambda: [ride], plot, as_json)
 
 
+def _check_video(file: Path) -> None:
+    from silkline.game.video import VIDEOS, ffmpeg
+
+    if file.suffix.lower() not in VIDEOS:
+        raise BadValueError(f"Cannot tell what kind of video {file} is. End it in .mp4 or .gif.")
+    ffmpeg()
+
+
 def replay(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A .silk file, from --record.")],
     level: Annotated[Path | None, typer.Option(metavar="FILE", help="Its level, if moved.")] = None,
@@ -62,6 +70,8 @@ def replay(
     options.check_outputs(plot, video, inputs=(file, level))
     pixels = play.parse_size(size)
     play.check_quality(quality)
+    if video:
+        _check_video(video)
     recording = Replay(file)
     if not recording.is_complete:
         output.say(f"{file} is cut short. It plays up to the cut, at {recording.seconds:.1f} s.")
@@ -73,13 +83,8 @@ def replay(
         return
 
     from silkline.game import screen, viewer, window
-    from silkline.game.video import VIDEOS, ffmpeg
 
-    if video and video.suffix.lower() not in VIDEOS:
-        raise BadValueError(f"Cannot tell what kind of video {video} is. End it in .mp4 or .gif.")
-    if video:
-        ffmpeg()
-    elif not window.has_display():
+    if not video and not window.has_display():
         raise window.NoWindowError(
             "There is no display to watch on. Try --video, --plot or --json."
         )

@@ -93,14 +93,17 @@ class Journey:
 def _is_suitable(world: World, trip: Trip) -> bool:
     if world.spherecast((*trip.start, 1500.0), (0, 0, -1), 1500.0 - BUILT, START_ROOM):
         return False
-    is_built = []
-    for n in range(SOUNDINGS):
+    is_built: list[bool] = []
+    # From the far end, which rules most lines out.
+    for n in reversed(range(SOUNDINGS)):
+        if len(is_built) == LAST_SOUNDINGS and not any(is_built):
+            return False
         place = trip.point_at(n * LENGTH / (SOUNDINGS - 1))
         hit = world.raycast((*place, 2000.0), (0, 0, -1), 3000.0)
         if hit is None:
             return False
         is_built.append(hit.point.z > BUILT)
-    return sum(is_built) >= LEAST_BUILT_SHARE * SOUNDINGS and any(is_built[-LAST_SOUNDINGS:])
+    return sum(is_built) >= LEAST_BUILT_SHARE * SOUNDINGS
 
 
 def plan_trips(world: World, seed: int, count: int) -> list[Trip]:

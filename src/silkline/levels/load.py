@@ -51,14 +51,23 @@ _SIGNS = (
 )
 
 
-def _kind_of(file: Path) -> str:
+def _kind_seen(file: Path) -> str | None:
     with file.open("rb") as stream:
         head = stream.read(4096)
     if head.startswith((b"\xff\xfe", b"\xfe\xff")):
         head = head[2:].replace(b"\0", b"")
     head = head.removeprefix(b"\xef\xbb\xbf")
-    seen = next((kind for sign, kind in _SIGNS if re.search(sign, head, re.DOTALL)), None)
-    allowed = ENDINGS.get(file.suffix.lower(), ())
+    return next((kind for sign, kind in _SIGNS if re.search(sign, head, re.DOTALL)), None)
+
+
+def is_level(file: Path) -> bool:
+    """By its name and its first bytes. A binary STL begins with anything at all."""
+    kinds = ENDINGS.get(file.suffix.lower(), ())
+    return bool(kinds) and ("STL" in kinds or _kind_seen(file) in kinds)
+
+
+def _kind_of(file: Path) -> str:
+    seen, allowed = _kind_seen(file), ENDINGS.get(file.suffix.lower(), ())
     fitting = [ending for ending, kinds in ENDINGS.items() if seen in kinds]
     if seen and not fitting:
         raise BadValueError(f"{file} is {seen}, not a level. Unpack it, or download it again.")
