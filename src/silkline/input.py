@@ -70,11 +70,19 @@ class Input(Buttons):
         fields.update(move=stick, look=view, aim_at=target, reel=wind)
         fields.update(named, _buttons=down, _packed=packed)
 
+    def replace(self, **changes: Any) -> "Input":
+        """A copy with some fields changed, such as `input.replace(swing=False)`."""
+        result = Input(**self._fields() | changes)
+        if "look" not in changes:
+            # Normalising it again could change its last bit.
+            vars(result)["look"] = result._packed.look = self.look
+        return result
+
     def _fields(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if not name.startswith("_")}
 
     def __setattr__(self, name: str, value: object) -> None:
-        raise ImmutableError("An Input is immutable. Make a new one.")
+        raise ImmutableError(f"An Input is immutable. Use input.replace({name}=...).")
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Input) and self._fields() == other._fields()

@@ -2,7 +2,7 @@
 
 import copy
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from silkline._core.collision.geometry import NO_PART
@@ -24,7 +24,7 @@ from silkline.spatial import checks
 from silkline.spatial.checks import VectorLike, expect
 from silkline.spatial.values import Vec3
 from silkline.state import Event, State
-from silkline.swinger import _snapshot
+from silkline.swinger import _load, _save, _snapshot
 from silkline.swinger._checks import check_reach, hand_number, level_facing
 from silkline.swinger._frames import LONGEST_FRAME, FrameClock, blend
 from silkline.swinger._frames import NO_INPUT as NO_INPUT
@@ -179,7 +179,11 @@ class Swinger:
 
     def preview_anchor(self, input: Input | None = None) -> AnchorPreview:
         """Where a press of `swing` would attach now, with this input or the last one."""
-        return AnchorPreview(self._world, self._tuning, self._body, self._or_last(input))
+        preview = AnchorPreview(self._world, self._tuning, self._body, self._or_last(input))
+        if not self._tuning.swing.enabled:
+            search = preview._search
+            search.count, search.candidates[search.best].refusal = 0, Reason.BLOCKED
+        return preview
 
     def preview_zip(self, input: Input | None = None) -> ZipPreview | None:
         """Where a zip at `aim_at`, or else along the look, would go. `None` is a miss."""
@@ -303,6 +307,15 @@ class Swinger:
         self._clock.waiting.clear()
         self._clock.waiting.extend(waiting)
         self._publish("restore", bytes(data).hex() if self._recorders else None)
+
+    def save(self) -> dict[str, Any]:
+        """The hero in a saved game: a dict that JSON can hold, and that later releases open."""
+        return _save.described(self._body, self._world).model_dump(mode="json")
+
+    def load(self, data: Mapping[str, Any]) -> None:
+        """Go on from what `save` gave. A held web is kept, until its button is next let go."""
+        body = bytes(_load.loaded(data, self._body, self._world, self._tuning))
+        self.restore(_snapshot.encode(_snapshot.Snapshot(0.0, body, body, [NO_INPUT]), self._world))
 
     def _publish(self, call: str, *arguments: Any) -> None:
         """After any change between ticks: show it in `state`, and tell the recorders."""

@@ -43,7 +43,10 @@ class Tuning(MoveKnobs):
         if not isinstance(preset, str) or preset not in PRESETS:
             raise BadValueError(f"Unknown preset {preset!r}: {suggest(preset, PRESETS)}")
         checked = _knob_table.build(PRESETS[preset] | dict(values))
-        vars(self).update(checked, _preset=preset, _knobs=checked, _packed=pack(checked))
+        packed = pack(checked)
+        # A whip is a web like any other.
+        packed.whip.enabled &= checked.swing.enabled
+        vars(self).update(checked, _preset=preset, _knobs=checked, _packed=packed)
         return self
 
     @staticmethod

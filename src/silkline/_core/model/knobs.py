@@ -111,6 +111,9 @@ class RopeKnobs(Group):
 class SwingKnobs(Group):
     """The forces that drive a swing."""
 
+    enabled: bool = option(True,
+        "Off, the web buttons do nothing, and fired webs are let go. Zips, and ropes that the "
+        "game ties, go on.")
     push: float = knob(900.0, unit="N", low=0, high=50_000,
         doc="Toward where the camera looks. Too low and swings fade; too high and it is a motor.")
     push_when: Literal["stick", "attached"] = option("stick",

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 
 from silkline._core.assist import anchors, chain
 from silkline._core.assist.assists import HELD, help_from, is_chained
@@ -12,11 +12,12 @@ from silkline._core.model.body import HANDS, Command, Rope, is_roped, pivot_of
 from silkline._core.model.events import NO_HAND, note
 from silkline._core.model.hooks import web_caught
 from silkline._core.model.names import EventKind, Mode, Reason, is_grounded
+from silkline._core.moves import slingshot
 from silkline._core.moves.jump import leap
 from silkline._core.ropes.grip import tie, untie
 from silkline._core.ropes.laws import longest_rope
 from silkline._core.runtime.doors import kernel
-from silkline._core.runtime.record import Record
+from silkline._core.runtime.record import Record, Rows
 
 if TYPE_CHECKING:
     from silkline._core.roster import FullBody, FullKnobs
@@ -25,9 +26,15 @@ if TYPE_CHECKING:
 RETRY_SECONDS = 0.05
 
 
+class Hand(Record):
+    # Its web came from a saved game, so the next press takes hold of that one and fires none.
+    is_resuming: bool
+
+
 class Web(Record):
     retry_in: float
     is_retrying: bool
+    hands: Annotated[Rows[Hand], HANDS]
 
 
 @kernel
@@ -61,6 +68,7 @@ def _fire(world: Geometry, tuning: FullKnobs, body: FullBody, command: Command, 
         untie(body, hand, Reason.LET_GO)
         tie(body, hand, best.anchor, best.anchor, best.part, False)
     body.ropes[body.last_hand].is_fired, web.is_retrying = True, False
+    web.hands[body.last_hand].is_resuming = False
     web_caught(tuning, body)
 
 
@@ -76,12 +84,20 @@ def leap_if_asked(tuning: FullKnobs, body: FullBody) -> bool:
 
 
 @kernel
+def _press(world: Geometry, tuning: FullKnobs, body: FullBody, command: Command, hand: int) -> None:
+    rope, own = body.ropes[hand], body.web.hands[hand]
+    if not (own.is_resuming and rope.held and rope.is_fired and not rope.assisted):
+        _fire(world, tuning, body, command, hand)
+    own.is_resuming = False
+
+
+@kernel
 def _work_each_hand(world: Geometry, tuning: FullKnobs, body: FullBody, command: Command) -> None:
     for hand in range(HANDS):
         rope, is_down = body.ropes[hand], command.swing_right if hand else command.swing_left
         was_down, rope.is_button_down = rope.is_button_down, is_down and tuning.rope.two_hands
         if rope.is_button_down and not was_down:
-            _fire(world, tuning, body, command, hand)
+            _press(world, tuning, body, command, hand)
         elif was_down and not rope.is_button_down:
             untie(body, hand, Reason.LET_GO)
         if rope.held:
@@ -91,7 +107,26 @@ def _work_each_hand(world: Geometry, tuning: FullKnobs, body: FullBody, command:
 
 
 @kernel
+def _stand_down(world: Geometry, tuning: FullKnobs, body: FullBody) -> None:
+    """The game has taken the webs away. That costs no stumble, and fires no slingshot."""
+    # A button that is still held counts as pressed when swinging comes back.
+    body.intent.down.swing = body.web.is_retrying = False
+    for hand in range(HANDS):
+        rope = body.ropes[hand]
+        rope.is_button_down = False
+        if rope.held and rope.is_fired:
+            rope.assisted = False
+            untie(body, hand, Reason.LET_GO)
+            slingshot.forget(body)
+        elif rope.held and _reason_to_let_go(world, tuning, body, rope) != Reason.NONE:
+            untie(body, hand, _reason_to_let_go(world, tuning, body, rope))
+
+
+@kernel
 def act(world: Geometry, tuning: FullKnobs, body: FullBody, command: Command) -> None:
+    if not tuning.swing.enabled:
+        _stand_down(world, tuning, body)
+        return
     web = body.web
     if body.intent.released.swing or is_roped(body):
         web.is_retrying = False
