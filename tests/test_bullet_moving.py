@@ -10,6 +10,7 @@ from scenes import ARCADE, PHYSICAL, G
 from test_adapters import rigid
 
 import silkline as sl
+from silkline.engines._bullet_bracing import HARDEST_TUG
 from silkline.engines.bullet import BulletSwing
 
 
@@ -98,3 +99,61 @@ def test_a_part_follows_a_falling_body_and_its_web_goes_when_it_does():
     assert swing.advance(1 / 60).ropes[0].part == hit.part
     physics.remove(crate.node())
     assert (swing.advance(1 / 60).ropes, swing.world.parts) == ((), ())
+
+
+def hung_from(holding, mass):
+    """A hero on a web to a crate that a joint, a chain of two, or two ledges hold up."""
+    physics, body, swing = scene(G)
+    crate = crate_in(physics, (0, 0, 10.5), mass)
+    joint = bullet.BulletSphericalConstraint(crate.node(), (0, 0, 1))
+    if holding == "chain":
+        link = crate_in(physics, (0, 0, 12.5), mass).node()
+        physics.attach(bullet.BulletSphericalConstraint(link, (0, 0, 0.5)))
+        joint = bullet.BulletSphericalConstraint(crate.node(), link, (0, 0, 1), (0, 0, -1))
+    if holding == "ledges":
+        for x in (-1.3, 1.3):
+            rigid(physics, bullet.BulletBoxShape((1, 9, 0.5)), (x, 0, 9.5))
+    else:
+        physics.attach(joint)
+    swing.advance(1 / 60)
+    swing.hero.attach((0, 0, 10.02))
+    return physics, body, swing, crate, joint
+
+
+@pytest.mark.parametrize("mass", [0.001, 0.5, 5])
+@pytest.mark.parametrize(("holding", "speed"), [("joint", 8), ("chain", 8), ("ledges", 0)])
+def test_a_light_body_that_is_held_bears_a_swing(holding, speed, mass):
+    _, body, swing, _, _ = hung_from(holding, mass)
+    body.node().linear_velocity = (0, speed, 0)
+    for _ in range(100):
+        state = swing.advance(1 / 60)
+        (rope,) = state.ropes
+        assert math.dist(rope.anchor, state.position) < rope.length + 0.06
+        energy = body.node().linear_velocity.length_squared() / 2 + G * body.get_z()
+        assert energy == approx(speed**2 / 2, abs=G * 0.1)
+
+
+def test_a_gram_that_bore_the_hero_is_not_shot_off_when_its_joint_breaks():
+    physics, _, swing, crate, joint = hung_from("joint", 0.001)
+    swing.advance(0.25)
+    physics.remove(joint)
+    for frame in range(1, 30):
+        swing.advance(1 / 60)
+        assert crate.node().linear_velocity.length() < HARDEST_TUG + G * frame / 60 + 0.2
+
+
+def test_a_light_handle_passes_the_pull_to_its_heavy_crate():
+    physics, body, swing = scene()
+    handle, crate = crate_in(physics, (0, 8, 0), 0.01), crate_in(physics, (0, 10, 0), 70)
+    physics.attach(
+        bullet.BulletSphericalConstraint(handle.node(), crate.node(), (0, 1, 0), (0, -1, 0))
+    )
+    swing.advance(1 / 60)
+    swing.hero.attach((0, 7.5, 0))
+    body.node().linear_velocity = (0, -6, 0)
+    for _ in range(60):
+        state = swing.advance(1 / 60)
+    speeds = [each.node().linear_velocity.y for each in (body, crate)]
+    assert sum(speeds) == approx(-6, abs=0.05)
+    assert speeds == approx([-3, -3], abs=0.4)
+    assert state.ropes

@@ -13,7 +13,9 @@ from silkline._core.model.body import HANDS, Rope
 from silkline._core.model.names import EventKind
 from silkline._core.ropes.grip import stop_lagging
 from silkline._core.ropes.laws import SHORTEST
+from silkline._core.ropes.loose import RECOVERY
 from silkline.engines._bullet_bodies import is_dynamic
+from silkline.engines._bullet_bracing import Bracing
 from silkline.engines._following import Followers
 from silkline.input import Input
 from silkline.spatial.values import Vec3
@@ -22,6 +24,9 @@ from silkline.tuning import Tuning
 
 # In kg: the mass of a body that is locked against the pull.
 IMMOVABLE = 1e12
+# In m/s. A web stretches until its body is found to be braced. To take that up faster than this
+# would throw the hero.
+TAKE_UP_SPEED = 0.3
 
 
 @dataclass
@@ -31,8 +36,11 @@ class _Hold:
     path: Any
     part: int
     local: Vec3
+    bracing: Bracing
     velocity: Vec3 = ZERO
     mass: float = 1.0
+    # In metres: the length that the rope has been lent for this tick.
+    lent: float = 0.0
 
     def arm(self) -> Any:
         return self.path.get_net_transform().get_norm_quat().xform(core.Vec3(*self.local))
@@ -56,8 +64,8 @@ class _Hold:
 class LooseRopes:
     """Between ticks such a rope names its part. Within one it has none, or that would carry it."""
 
-    def __init__(self, hero: Swinger, followers: Followers) -> None:
-        self._hero, self._followers = hero, followers
+    def __init__(self, hero: Swinger, followers: Followers, physics: Any) -> None:
+        self._hero, self._followers, self._physics = hero, followers, physics
         self._holds: dict[int, _Hold] = {}
         self._unwrapped: tuple[Tuning, Tuning] | None = None
 
@@ -102,7 +110,11 @@ class LooseRopes:
             if follower is not None and is_dynamic(follower.path.node()):
                 local = to_local(follower.pose, rope.anchor)
                 local = rope.local_anchor if rope.is_seated else local
-                self._holds[hand], has_caught = _Hold(follower.path, rope.part, local), True
+                bracing = Bracing(self._physics, follower.path.node())
+                self._holds[hand], has_caught = (
+                    _Hold(follower.path, rope.part, local, bracing),
+                    True,
+                )
                 self._loosen(rope)
         return has_caught
 
@@ -115,7 +127,7 @@ class LooseRopes:
         stop_lagging(rope)
 
     def _tell(self) -> None:
-        body = self._hero._body
+        body, tuning = self._hero._body, self._hero.tuning
         for hand, hold in list(self._holds.items()):
             rope = body.ropes[hand]
             if not rope.held or rope.is_firm or rope.part != hold.part:
@@ -129,10 +141,16 @@ class LooseRopes:
             hold.feel(body.position)
             # Two webs on one body would each take up all of its give.
             hold.mass /= sum(other.part == hold.part for other in self._holds.values())
+            fall = tuning.body.gravity / tuning.tick_rate
+            hold.mass = hold.bracing.feel(hold.mass, hold.arm(), hold.velocity, body.velocity, fall)
             rope = body.ropes[hand]
             rope.anchor, rope.anchor_velocity = hold.point(), hold.velocity
             rope.anchor_mass, rope.part, rope.tension = hold.mass, NO_PART, 0.0
-            rope.bend_count, rope.wrapped = 0, 0.0
+            rope.bend_count, rope.wrapped, hold.lent = 0, 0.0, 0.0
+            if hold.bracing.is_braced and tuning.rope.stiffness == 0.0:
+                over = norm(body.position - rope.anchor) - rope.length
+                hold.lent = max(over - TAKE_UP_SPEED / tuning.tick_rate / RECOVERY, 0.0)
+                rope.length += hold.lent
 
     def _pull(self) -> None:
         body = self._hero._body
@@ -144,7 +162,9 @@ class LooseRopes:
             if rope.is_firm:
                 del self._holds[hand]
                 continue
-            impulse = (rope.anchor_velocity - hold.velocity) * hold.mass
+            rope.length = max(rope.length - hold.lent, min(rope.length, SHORTEST))
+            pull = (rope.anchor_velocity - hold.velocity) * hold.mass
+            impulse = hold.bracing.share_out(pull, self._hero.tuning.body.mass)
             if impulse != ZERO:
                 hold.path.node().set_active(True)
                 hold.path.node().apply_impulse(core.Vec3(*impulse), core.Point3(hold.arm()))

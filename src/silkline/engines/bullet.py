@@ -71,7 +71,7 @@ class BulletSwing:
         self.hero = Swinger(self.world, self._position(), self._node.linear_velocity, tuning=chosen)
         self.hero._body.is_carried = True
         followers = self._bodies.followers if self._bodies else Followers(world)
-        self._ropes = LooseRopes(self.hero, followers)
+        self._ropes = LooseRopes(self.hero, followers, bullet_world)
         self.state = self.hero.state
         self._expected = self.hero.velocity
 
