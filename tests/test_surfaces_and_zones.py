@@ -162,3 +162,11 @@ def test_a_loose_rope_keeps_momentum_at_any_ratio_of_masses(mass):
     seen = tow(hero, mass, (0, -4, 0), 2, sl.Input())
     shared = 10 * 100 / (100 + mass)
     assert (hero.state.velocity.y, seen[-1, 1]) == (approx(shared), approx(shared))
+
+
+def test_a_part_and_its_copy_tell_their_surface():
+    world = sl.World.empty()
+    ice = world.add_box((0, 0, 0), (1, 1, 1), friction=0.1, bounce=0.5, wall_run=False)
+    copy = world.add_copy(ice, friction=2)
+    surfaces = [(part.friction, part.bounce, part.wall_run) for part in (ice, copy)]
+    assert surfaces == [(0.1, 0.5, False), (2, 0.5, False)]

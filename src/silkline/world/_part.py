@@ -66,6 +66,18 @@ class Part:
         return self._facts.takes_web
 
     @property
+    def wall_run(self) -> bool:
+        return self._facts.wall_run
+
+    @property
+    def friction(self) -> float:
+        return self._facts.friction
+
+    @property
+    def bounce(self) -> float:
+        return self._facts.bounce
+
+    @property
     def position(self) -> Vec3:
         """Where the origin of its own frame is, at `world.time`."""
         return self._pose().position
