@@ -1,6 +1,7 @@
 """The adapters follow a game's own nodes and entities."""
 
 import json
+import random
 from types import SimpleNamespace
 
 import numpy as np
@@ -12,6 +13,7 @@ from pytest import approx
 from scenes import ROOT, python
 
 import silkline as sl
+from silkline.engines._watching import Watch
 from silkline.engines.panda3d import SwingRig, meshes, world_from
 from silkline.levels import shapes
 
@@ -78,6 +80,39 @@ def test_two_nodes_that_take_turns_are_each_seen_at_once_among_many():
         assert rig.hero.world.raycast((0, 0, 1), (0, 0, -1)).part.owner == nodes[shown]
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_each_change_to_a_graph_is_seen_in_its_frame_however_the_nodes_are_recoloured(seed):
+    dice, nodes = random.Random(seed), [core.NodePath("root")]
+    for index in range(40):
+        nodes.append(dice.choice(nodes).attach_new_node(str(index)))
+    watch, root = Watch(), nodes.pop(0)
+    for index, node in enumerate(nodes):
+        watch.add(index, node)
+
+    def looks():
+        return [(n.get_pos(root), n.is_stashed(), n.get_top() == root) for n in nodes]
+
+    def regraft(node):
+        parent = dice.choice([root, *nodes])
+        if not node.is_ancestor_of(parent) and parent.get_num_nodes() != node.get_num_nodes() - 1:
+            node.reparent_to(parent)
+
+    changes = [
+        lambda node: node.set_x(dice.randrange(99)),
+        lambda node: node.has_parent() and node.stash(),
+        lambda node: node.has_parent() and node.unstash(),
+        core.NodePath.detach_node,
+        *[regraft] * 3,
+    ]
+    for _ in range(100):
+        before = looks()
+        dice.choice(changes)(dice.choice(nodes))
+        dice.choice(nodes).set_color(dice.random(), 0, 0, 1)
+        changed = {index for index, look in enumerate(looks()) if look != before[index]}
+        assert changed <= set(watch.changed())
+        assert watch.changed() == []
+
+
 @pytest.mark.parametrize("parts", ["door", 3, [core.NodePath("elsewhere")], [None]])
 def test_parts_must_be_nodes_of_the_level(parts):
     with pytest.raises(sl.SilklineError, match=r"parts .*NodePaths"):
@@ -121,6 +156,7 @@ ursina.mouse.update = lambda: None
 for index in range(400):
     Entity(position=(30 + index, 0, 0), collider="box")
 player = SwingController(position=(2, 0, 0))
+out["at once"] = len(player.hero.world.parts)
 # Made after the player, so Ursina would update it after the player too.
 carrier = Entity()
 lift = Entity(parent=carrier, y=-0.5, scale=(8, 1, 6), collider="box")
@@ -143,6 +179,11 @@ out["rides"] = [list(frames(fps // 2, fps)) for fps in (30, 60, 90, 144)]
 out["owned"] = player.state.footing.owner is lift
 carrier.update = lambda: (rise(), player.refresh_colliders())
 out["rides"].append(list(frames(30)))
+player.world_parent, carrier.update = carrier, rise
+out["rides"].append(list(frames(30)))
+player.world_parent = ursina.scene
+carrier.update = lambda: setattr(lift, "scale_x", lift.scale_x + 0.01) or rise()
+out["stretching"] = list(frames(30))
 carrier.update = None
 out["tops"] = tops = []
 lift.scale_y = 0.5
@@ -179,7 +220,10 @@ def test_ursinas_entities_are_followed_every_frame_among_hundreds():
     out = json.loads(result.stdout.splitlines()[-1])
     for ride in out["rides"]:
         assert np.abs(np.array(ride) - (2, 0, 0)).max() < 0.003
+    # A part that is made again may slip its rider by one frame's travel.
+    assert np.abs(np.array(out["stretching"]) - (2, 0, 0)).max() < 2 * np.radians(40) * 1.3 / 60
     assert out["owned"]
+    assert out["at once"] == 400
     assert out["tops"] == [-0.25, None, -0.25, None, 0.5, None]
     assert out["refreshed"] == [-2, False]
     assert out["bounced"] > 3

@@ -7,7 +7,7 @@ from typing import Any
 
 from panda3d.core import Mat3, Mat4, NodePath, Quat
 
-from silkline._core.collision.poses import Pose, to_local, to_world
+from silkline._core.collision.poses import AT_REST, Pose, to_local, to_world
 from silkline._core.model.body import HANDS
 from silkline._core.roster import FullBody
 from silkline.engines._watching import Watch
@@ -59,6 +59,7 @@ class Follower:
         # A copy, because `remove_node` empties the game's own.
         self.path, self.options, self._shape = NodePath(path), options, shape
         self.part: Part | None = None
+        self.pose: Pose = AT_REST
         self._moved_at, self._speed = -math.inf, 0.0
 
     def leave(self, world: World) -> None:
@@ -70,14 +71,17 @@ class Follower:
     def follow(self, world: World, matrix: Any, now: float, seconds: float) -> None:
         """Travel there in a frame of `seconds` that ends `now`, or with none, be there at once."""
         pose, stretch = _split(matrix)
+        start = pose
         if self.part is not None and not _is_same_stretch(stretch, self._stretch):
             self.leave(world)
+            # The new part sets off from where the old one was, so that it carries the same riders.
+            start = self.pose if seconds > 0.0 else pose
         if self.part is None:
-            corners = self._shape(stretch)
-            self.part = world.add(corners, **pose._asdict(), **self.options)
+            corners, self.pose = self._shape(stretch), start
+            self.part = world.add(corners, **start._asdict(), **self.options)
             self._stretch: Any = stretch
             self._radius = math.sqrt((corners * corners).sum(axis=-1).max(initial=0.0))
-        elif self.part._scene is not None and pose != self.pose:
+        if self.part._scene is not None and pose != self.pose:
             gap = now - self._moved_at
             is_going_on = seconds > 0.0 and gap <= max(seconds * 1.001, LONGEST_GAP)
             span = max(gap, seconds) if is_going_on else seconds
@@ -86,7 +90,7 @@ class Follower:
             else:
                 self.part.teleport(*pose)
             self._moved_at = now
-        self.pose: Pose = pose
+        self.pose = pose
 
     def _travels(self, pose: Pose, seconds: float, last_speed: float) -> bool:
         if seconds <= 0.0:

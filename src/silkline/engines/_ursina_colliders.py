@@ -1,5 +1,6 @@
 """Keeps a part in a world for each collider in Ursina's scene."""
 
+import weakref
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,24 @@ SURFACE = ("takes_web", "friction", "bounce", "wall_run")
 CHECKS_A_FRAME = 25
 
 
+def _options_of(entity: Any) -> dict[str, Any]:
+    surface = {name: getattr(entity, name) for name in SURFACE if hasattr(entity, name)}
+    return {"owner": entity, **surface}
+
+
+class _Collidables(set[Any]):
+    """Ursina adds an entity to its set again for each new collider, and only this tells of that."""
+
+    def __init__(self, entities: set[Any]) -> None:
+        super().__init__(entities)
+        self.added: weakref.WeakKeyDictionary[Colliders, set[int]] = weakref.WeakKeyDictionary()
+
+    def add(self, entity: Any) -> None:
+        super().add(entity)
+        for keys in self.added.values():
+            keys.add(id(entity))
+
+
 class Colliders:
     def __init__(self, scene: Any, player: Any) -> None:
         self.world, self._scene, self._player = World.empty(), scene, player
@@ -27,13 +46,17 @@ class Colliders:
         self._collidables: set[Any] = set()
         self._ignored: set[int] = set()
         self._turns: list[int] = []
+        if not isinstance(scene.collidables, _Collidables):
+            scene.collidables = _Collidables(scene.collidables)
+        self._added: set[int] = scene.collidables.added.setdefault(self, set())
 
     def update(self, seconds: float) -> bool:
         """Returns whether any collider has changed."""
         self._take_roll()
         self._turns = self._turns or list(self._entities)
         for key in self._turns[-CHECKS_A_FRAME:]:
-            self._review(key)
+            if key in self._entities and self._is_in_doubt(key):
+                self._review(key)
         del self._turns[-CHECKS_A_FRAME:]
         changed = self.followers.changed(seconds)
         for follower in changed:
@@ -55,14 +78,24 @@ class Colliders:
 
     def _take_roll(self) -> None:
         ignored = set(map(id, self._player.ignore_list))
-        due, self._ignored = list(ignored ^ self._ignored), ignored
+        due, self._ignored = [*ignored ^ self._ignored, *self._added], ignored
+        self._added.clear()
         if self._scene.collidables != self._collidables:
             self._collidables = set(self._scene.collidables)
             before = self._entities
             self._entities = dict(zip(map(id, self._collidables), self._collidables, strict=True))
             due += before.keys() ^ self._entities.keys()
-        for key in due:
+        for key in dict.fromkeys(due):
             self._review(key)
+
+    def _is_in_doubt(self, key: int) -> bool:
+        """A quick look for the changes that nothing tells of."""
+        old = self._followed.get(key)
+        return (
+            old is None
+            or not old.path.has_parent()
+            or old.options != _options_of(self._entities[key])
+        )
 
     def _collider_of(self, key: int) -> Any:
         entity = self._entities.get(key)
@@ -77,8 +110,7 @@ class Colliders:
     def _review(self, key: int) -> None:
         """Make an entity's part again, if its collider or its surface is not what it was."""
         path, old, entity = self._collider_of(key), self._followed.get(key), self._entities.get(key)
-        surface = {name: getattr(entity, name) for name in SURFACE if hasattr(entity, name)}
-        options = {"owner": entity, **surface}
+        options = _options_of(entity)
         if old is not None:
             if path is not None and path == old.path and options == old.options:
                 return

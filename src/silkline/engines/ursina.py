@@ -6,6 +6,7 @@ from typing import Any
 
 from silkline._core.model.buttons import BINDINGS
 from silkline.camera import ChaseCamera
+from silkline.engines._following import FASTEST
 from silkline.engines._ursina_colliders import SWAP, Colliders
 from silkline.engines.panda3d import Figure, RopeDrawer
 from silkline.errors import BadValueError, needs_extra
@@ -67,11 +68,13 @@ class SwingController(ursina.Entity):  # type: ignore[misc]
         self._figure, self._ropes = Figure(self._space), RopeDrawer(self._space, ursina.camera)
         self._tapped: set[str] = set()
         self._placed: Any = None
+        self._seat = self.get_parent(), self.get_pos()
         ursina.camera.parent, ursina.camera.fov = self.camera_pivot, 90
         ursina.camera.position = ursina.camera.rotation = (0, 0, 0)
         self.on_enable()
         for name, value in kwargs.items():
             setattr(self, name, value)
+        self.refresh_colliders()
 
     @property
     def speed(self) -> float:
@@ -148,6 +151,7 @@ class SwingController(ursina.Entity):  # type: ignore[misc]
         state = self._colliders.followers.as_drawn(state, 1.0 / self.hero.tuning.tick_rate)
         self.set_pos(ursina.scene, _swap_y_and_z(state.position - (0.0, 0.0, self._lift))[:])
         self._placed, self.state = self.get_pos(ursina.scene), state.in_axes("ursina")
+        self._seat = self.get_parent(), self.get_pos()
         self._draw(state, look, min(seconds, LONGEST_FRAME))
         for event in self.state.events:
             if callback := getattr(self, f"on_{event.kind}", None):
@@ -184,11 +188,19 @@ class SwingController(ursina.Entity):  # type: ignore[misc]
     def _follow_assignment(self) -> None:
         """Teleport the hero if the game moved the entity, by `position`, `y` or an animation."""
         place = self.get_pos(ursina.scene)
-        if self._placed is None or place != self._placed:
+        if self._placed is None or (place != self._placed and not self._has_drifted(place)):
             self.hero.teleport(
                 _swap_y_and_z(place) + (0.0, 0.0, self._lift), facing=_swap_y_and_z(self.forward)
             )
             self._placed = place
+
+    def _has_drifted(self, place: Any) -> bool:
+        """Whether it was only taken along by its parent, whose colliders do the carrying."""
+        (parent, seat), gap = self._seat, (place - self._placed).length()
+        if parent != self.get_parent():
+            # A new parent that the player already rides has moved as the player has.
+            return bool(gap <= 2.0 * math.hypot(*self.hero.velocity) * ursina.time.dt + 1e-3)
+        return bool(seat == self.get_pos() and gap <= FASTEST * ursina.time.dt)
 
     def _draw(self, state: State, look: Vec3, seconds: float) -> None:
         if self.third_person:
