@@ -11,6 +11,7 @@ _RIDERS = ("races", "ray_picture", "rider", "routes")
 MOVED = {
     **{f"silkline.levels.{name}": f"silkline.levels.maps.{name}" for name in _MAP_READERS},
     **{f"silkline.lab.{name}": f"silkline.riders.{name}" for name in _RIDERS},
+    "silkline.engines.panda3d.poses": "silkline.animation.poses",
 }
 
 

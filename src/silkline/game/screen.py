@@ -4,6 +4,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+from silkline.animation.rigs.model import Model
 from silkline.game import window
 from silkline.game.hud import Hud
 from silkline.game.quality import QUALITIES, quality_for
@@ -21,6 +22,7 @@ class Options:
     offscreen: bool = False
     quality: str | None = None
     tuning_file: Path | None = None
+    hero: Model | None = None
 
 
 class Screen:
@@ -35,7 +37,7 @@ class Screen:
             # A multisampled window slows a software renderer, even with antialiasing off.
             self.base.destroy()
             self.base = window.open_window(options.size, options.offscreen, 0)
-        self.stage = Stage(self.base, world, QUALITIES[self._quality])
+        self.stage = Stage(self.base, world, QUALITIES[self._quality], options.hero)
         self.hud, self.sound = Hud(self.base, world._level.credit), Sound(self.base)
         self.sound.set_volume(self._stored.value.volume)
         self.hud.notify(self._stored.problem)

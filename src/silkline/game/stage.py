@@ -5,6 +5,7 @@ from typing import Any
 
 from panda3d import core
 
+from silkline.animation.rigs.model import Model
 from silkline.camera import CameraView
 from silkline.engines.panda3d import Figure, RopeDrawer, meshes, place_camera
 from silkline.game import facades, streets
@@ -26,11 +27,11 @@ WEB_WINDOW_HEIGHT = 720.0
 
 
 class Stage:
-    def __init__(self, base: Any, world: World, quality: Quality) -> None:
+    def __init__(self, base: Any, world: World, quality: Quality, hero: Model | None = None) -> None:
         self._base, self._world = base, world
         level, render = world._level, base.render
         self._layers: list[tuple[Any, str, bool]] = []
-        self.figure = Figure(render)
+        self.figure = Figure(render, model=hero)
         self.figure.root.show_through(HERO_SHADOW)
         self._layers.append((self.figure.root, "figure", False))
         self.ropes = RopeDrawer(render, base.cam)
@@ -74,7 +75,7 @@ class Stage:
     def update(self, state: State, view: CameraView, seconds: float) -> None:
         place_camera(self._base, view)
         self._sky.set_pos(view.position[:])
-        self.figure.update(state, seconds)
+        self.figure.update(state, seconds, self._world)
         is_too_close = math.dist(view.position, state.position) < TOO_CLOSE
         self.figure.root.hide(VIEW) if is_too_close else self.figure.root.show(VIEW)
         # A window can be dragged to no height at all.

@@ -6,9 +6,14 @@ into tubes. Each ring follows one bone, or two at a joint.
 
 import math
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
+
+from silkline.animation.rigs.model import Piece
+from silkline.animation.skeleton import ROLES, SIDES, STANDARD
+from silkline.spatial.values import Vec3
 
 Colour = tuple[float, float, float]
 Paint = Colour | Callable[[float, float, float], Colour]
@@ -17,26 +22,9 @@ JACKET, PANEL, TROUSERS = (0.0, 0.72, 0.72), (0.03, 0.3, 0.4), (0.09, 0.1, 0.2)
 SHELL, GOLD, VISOR = (0.95, 0.95, 0.92), (1.0, 0.72, 0.08), (0.05, 0.06, 0.14)
 
 SCARF_LINKS, SCARF_LINK = 5, 0.17
-UPPER_ARM, FOREARM, THIGH, SHIN = 0.29, 0.31, 0.43, 0.41
-SIDES = {"left": -1.0, "right": 1.0}
+SCARF = {f"scarf{n}": Vec3(0.0, -0.08, 0.58 - SCARF_LINK * n) for n in range(SCARF_LINKS)}
 # Where each bone starts.
-JOINTS = {
-    "hips": (0.0, 0.0, 0.05),
-    "chest": (0.0, 0.0, 0.2),
-    "head": (0.0, 0.0, 0.6),
-    **{f"scarf{n}": (0.0, -0.08, 0.58 - SCARF_LINK * n) for n in range(SCARF_LINKS)},
-    **{
-        f"{side} {bone}": (sign * x, 0.0, z)
-        for side, sign in SIDES.items()
-        for bone, x, z in (
-            ("arm", 0.2, 0.49),
-            ("forearm", 0.2, 0.49 - UPPER_ARM),
-            ("thigh", 0.092, 0.02),
-            ("shin", 0.092, 0.02 - THIGH),
-            ("foot", 0.092, 0.02 - THIGH - SHIN),
-        )
-    },
-}
+JOINTS = {role: STANDARD.joints[role] for role in ROLES} | SCARF
 
 
 class Ring(NamedTuple):
@@ -70,7 +58,7 @@ class Mesh:
         ahead, turns = np.cross(way, across), np.linspace(0.0, math.tau, sides + 1)[:, None]
         grid = np.array(
             [
-                origin
+                np.asarray(origin)
                 + way * ring.along
                 + across * ring.width * np.cos(turns)
                 + ahead * (ring.offset + ring.depth * np.sin(turns))
@@ -114,9 +102,9 @@ def _trunk(mesh: Mesh) -> None:
             Ring(0.03, 0.168, 0.118, TROUSERS, "hips", -0.012),
             Ring(0.095, 0.152, 0.106, GOLD, "hips"),
             Ring(0.1, 0.16, 0.114, GOLD, "hips"),
-            Ring(0.135, 0.152, 0.11, _jacket, "hips"),
-            Ring(0.2, 0.138, 0.1, _jacket, "hips+chest"),
-            Ring(0.3, 0.158, 0.112, _jacket, "chest", 0.005),
+            Ring(0.135, 0.152, 0.11, _jacket, "hips+spine"),
+            Ring(0.2, 0.138, 0.1, _jacket, "spine"),
+            Ring(0.3, 0.158, 0.112, _jacket, "spine+chest", 0.005),
             Ring(0.41, 0.185, 0.128, _jacket, "chest", 0.01),
             Ring(0.48, 0.2, 0.118, SHELL, "chest", 0.005),
             Ring(0.535, 0.175, 0.09, SHELL, "chest"),
@@ -164,7 +152,7 @@ def _head(mesh: Mesh) -> None:
 
 def _limbs(mesh: Mesh, side: str) -> None:
     arm, forearm, thigh, shin, foot = (
-        f"{side} {bone}" for bone in ("arm", "forearm", "thigh", "shin", "foot")
+        f"{side}_{part}" for part in ("upper_arm", "lower_arm", "upper_leg", "lower_leg", "foot")
     )
     mesh.tube(
         (JOINTS[arm][0], 0, 0),
@@ -240,3 +228,14 @@ def build() -> Mesh:
     for side in SIDES:
         _limbs(mesh, side)
     return mesh
+
+
+@cache
+def piece() -> Piece:
+    mesh, numbers = build(), {bone: number for number, bone in enumerate(JOINTS)}
+    # Vertices that are alike are skinned once.
+    pairs = [(numbers[names[0]], numbers[names[-1]]) for names in mesh.bones]
+    rows, corners = np.unique(np.hstack([mesh.rows, pairs]), axis=0, return_inverse=True)
+    points, normals, colours, bones = np.split(rows, [3, 6, 10], axis=1)
+    faces = corners.ravel()[mesh.faces].reshape(-1, 3)
+    return Piece(points, normals, colours, faces, bones.astype(int), np.full(bones.shape, 0.5))

@@ -1,0 +1,80 @@
+"""Orientations as three axes, which are quicker in Python than quaternions or small arrays."""
+
+import math
+from typing import NamedTuple
+
+from silkline._core.maths.quaternion import from_frame
+from silkline._core.maths.vector import EAST, NORTH, UP
+from silkline.spatial.values import Quat, Vec3
+
+_new = tuple.__new__
+
+
+def mix(a: Vec3, of_a: float, b: Vec3, of_b: float) -> Vec3:
+    x, y, z = a
+    u, v, w = b
+    return _new(Vec3, (x * of_a + u * of_b, y * of_a + v * of_b, z * of_a + w * of_b))
+
+
+def moved(point: Vec3, way: Vec3, distance: float) -> Vec3:
+    x, y, z = point
+    u, v, w = way
+    return _new(Vec3, (x + u * distance, y + v * distance, z + w * distance))
+
+
+def _turned(first: Vec3, second: Vec3, degrees: float) -> tuple[Vec3, Vec3]:
+    """Both axes, after `first` has turned toward `second`."""
+    angle = math.radians(degrees)
+    sine, cosine = math.sin(angle), math.cos(angle)
+    return mix(first, cosine, second, sine), mix(second, cosine, first, -sine)
+
+
+class Frame(NamedTuple):
+    right: Vec3
+    ahead: Vec3
+    up: Vec3
+
+    @staticmethod
+    def of(rotation: Quat) -> "Frame":
+        w, x, y, z = rotation
+        return Frame(
+            Vec3(1.0 - 2.0 * (y * y + z * z), 2.0 * (x * y + w * z), 2.0 * (x * z - w * y)),
+            Vec3(2.0 * (x * y - w * z), 1.0 - 2.0 * (x * x + z * z), 2.0 * (y * z + w * x)),
+            Vec3(2.0 * (x * z + w * y), 2.0 * (y * z - w * x), 1.0 - 2.0 * (x * x + y * y)),
+        )
+
+    @property
+    def rotation(self) -> Quat:
+        return from_frame(*self)
+
+    def out(self, local: tuple[float, float, float], origin: Vec3 | None = None) -> Vec3:
+        """A vector of this frame, or with `origin` a point of it, as the world has it."""
+        (a, b, c), (d, e, f), (g, h, i) = self
+        x, y, z = local
+        u, v, w = origin or (0.0, 0.0, 0.0)
+        return _new(
+            Vec3, (u + a * x + d * y + g * z, v + b * x + e * y + h * z, w + c * x + f * y + i * z)
+        )
+
+    def into(self, vector: Vec3) -> Vec3:
+        (a, b, c), (d, e, f), (g, h, i) = self
+        x, y, z = vector
+        return _new(Vec3, (a * x + b * y + c * z, d * x + e * y + f * z, g * x + h * y + i * z))
+
+    def pitched(self, degrees: float) -> "Frame":
+        """Forward."""
+        up, ahead = _turned(self.up, self.ahead, degrees)
+        return _new(Frame, (self.right, ahead, up))
+
+    def banked(self, degrees: float) -> "Frame":
+        """To the right."""
+        up, right = _turned(self.up, self.right, degrees)
+        return _new(Frame, (right, self.ahead, up))
+
+    def turned(self, degrees: float) -> "Frame":
+        """To the left."""
+        right, ahead = _turned(self.right, self.ahead, degrees)
+        return _new(Frame, (right, ahead, self.up))
+
+
+UPRIGHT = Frame(EAST, NORTH, UP)

@@ -1,0 +1,122 @@
+"""A humanoid's proportions: all that posing needs to know of it.
+
+Lengths are those of a body `HEIGHT` tall, which stands about the origin and faces +Y.
+"""
+
+import math
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from silkline._core.maths.vector import NORTH, cross, dot, norm, reject, unit
+from silkline.animation.frames import UPRIGHT, Frame
+from silkline.spatial.values import Vec3
+
+HEIGHT = 1.8
+SOLE = -HEIGHT / 2.0
+SIDES = {"left": -1.0, "right": 1.0}
+TRUNK = ("hips", "spine", "chest", "neck", "head")
+ARM, LEG = ("upper_arm", "lower_arm", "hand"), ("upper_leg", "lower_leg", "foot")
+ROLES = (*TRUNK, *(f"{side}_{part}" for side in SIDES for part in ("shoulder", *ARM, *LEG)))
+# A limb that stands bent by more than this sine shows which way it bends.
+CLEARLY_BENT = 0.5
+
+
+class Ball(NamedTuple):
+    """The bulk of a part. Its centre is measured from the part's joint."""
+
+    centre: Vec3
+    radius: float
+
+
+def bone_frame(start: Vec3, end: Vec3, hinge: Vec3) -> Frame:
+    """A limb's bone is `UPRIGHT` when it hangs straight down, ready to swing forward."""
+    up = unit(start - end)
+    ahead = unit(cross(up, hinge))
+    return Frame(cross(ahead, up), ahead, up)
+
+
+class Limb(NamedTuple):
+    roles: tuple[str, str, str]
+    upper: float
+    lower: float
+    # 1 if the middle joint points forward, as a knee does, and -1 if it points back.
+    bends: float
+
+    @property
+    def length(self) -> float:
+        return self.upper + self.lower
+
+
+@dataclass
+class Skeleton:
+    """`joints` has a place for every role. A hand's is the middle of its fist."""
+
+    joints: dict[str, Vec3]
+    # For the hips, the chest and the head.
+    balls: dict[str, Ball]
+    hand_radius: float
+    elbow_radius: float
+    knee_radius: float
+    # How far a foot reaches behind its ankle, ahead of it, and to each side.
+    heel: float
+    toe: float
+    foot_radius: float
+    arms: dict[str, Limb] = field(init=False)
+    legs: dict[str, Limb] = field(init=False)
+    # How each bone is turned in the stance that it was built in.
+    frames: dict[str, Frame] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.frames = dict.fromkeys(ROLES, UPRIGHT)
+        self.arms = {side: self._limb(side, ARM, -1.0) for side in SIDES}
+        self.legs = {side: self._limb(side, LEG, 1.0) for side in SIDES}
+        for side in SIDES:
+            self.frames[f"{side}_hand"] = self.frames[f"{side}_lower_arm"]
+
+    def _limb(self, side: str, parts: tuple[str, str, str], bends: float) -> Limb:
+        upper, lower, last = (f"{side}_{part}" for part in parts)
+        root, middle, end = (self.joints[role] for role in (upper, lower, last))
+        way = unit(end - root)
+        hinge = cross(unit(middle - root), unit(end - middle)) * -bends
+        if norm(hinge) < CLEARLY_BENT:
+            # An arm that is held straight out in front has its elbow below it.
+            front = NORTH if abs(dot(way, NORTH)) < 0.9 else Vec3(0.0, 0.0, 1.0)
+            hinge = cross(way, reject(front, way))
+        self.frames[upper] = bone_frame(root, middle, hinge)
+        self.frames[lower] = bone_frame(middle, end, hinge)
+        return Limb((upper, lower, last), math.dist(root, middle), math.dist(middle, end), bends)
+
+
+# Silkline's own hero.
+STANDARD = Skeleton(
+    joints={
+        **{
+            role: Vec3(0.0, 0.0, z)
+            for role, z in zip(TRUNK, (0.02, 0.15, 0.3, 0.56, 0.64), strict=True)
+        },
+        **{
+            f"{side}_{part}": Vec3(sign * x, 0.0, z)
+            for side, sign in SIDES.items()
+            for part, x, z in (
+                ("shoulder", 0.06, 0.49),
+                ("upper_arm", 0.2, 0.49),
+                ("lower_arm", 0.2, 0.2),
+                ("hand", 0.2, -0.11),
+                ("upper_leg", 0.092, 0.02),
+                ("lower_leg", 0.092, -0.41),
+                ("foot", 0.092, -0.82),
+            )
+        },
+    },
+    balls={
+        "hips": Ball(Vec3(0.0, 0.0, 0.0), 0.16),
+        "chest": Ball(Vec3(0.0, 0.0, 0.1), 0.23),
+        "head": Ball(Vec3(0.0, 0.01, 0.115), 0.135),
+    },
+    hand_radius=0.055,
+    elbow_radius=0.055,
+    knee_radius=0.07,
+    heel=0.075,
+    toe=0.195,
+    foot_radius=0.052,
+)
