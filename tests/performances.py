@@ -48,7 +48,10 @@ PERFORMANCES = {
     "roll": (_flying((0, 0, 6), (0, 20, -8)), (FORWARD, 1.4)),
     "land": (_flying((0, 0, 8), (0, 0, -12)), (IDLE, 1.4)),
     "climb": (_flying((0, 14, 8), (0, 20, 2), WALL), (FORWARD, 2.6)),
-    "skim": (_flying((-90, 17, 14), (20, 9, 2), WALL), (sl.Input(move=(0.9, 0.4), swing=True), 1.6)),
+    "skim": (
+        _flying((-90, 17, 14), (20, 9, 2), WALL),
+        (sl.Input(move=(0.9, 0.4), swing=True), 1.6),
+    ),
     "cling": (
         _flying((0, 17, 8), (0, 14, 0), WALL),
         (FORWARD, 0.4),
@@ -68,7 +71,7 @@ PERFORMANCES = {
     ),
     "slingshot": (_between_two_webs, (sl.Input(move=(0, -1), **_DRAW), 1.3), (IDLE, 1.0)),
     "reel": (_hanging, (IDLE, 0.5), (sl.Input(reel=1), 1.0)),
-}  # fmt: skip
+}
 
 
 def perform(name, rate=60):

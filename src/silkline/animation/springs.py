@@ -38,7 +38,7 @@ class Springs:
         cosines, sines = np.cos(angles) * kept, np.sin(angles) * kept / self._swings
         self._values = values = goals + off * cosines + (speeds + self._decays * off) * sines
         self._speeds = speeds * cosines - (self._squares * off + self._decays * speeds) * sines
-        return values
+        return np.asarray(values)
 
 
 def ease(share: float) -> float:

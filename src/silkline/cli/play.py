@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from silkline.cli import options, output
+from silkline.cli import hero_options, options, output
 from silkline.errors import BadValueError, suggest
 
 Size = Annotated[str, typer.Option(metavar="WxH", help="The window, in pixels.")]
@@ -51,6 +51,8 @@ def play(
         Path | None, typer.Option(metavar="PNG", help="Save the last frame.")
     ] = None,
     as_json: options.Json = False,
+    hero: hero_options.Hero = None,
+    bones: hero_options.Bones = None,
 ) -> None:
     """Play the game. With --seconds or --screenshot, it also runs with no display."""
     from silkline.game import app, screen, window
@@ -61,7 +63,7 @@ def play(
     pixels, offscreen = parse_size(size), not window.has_display()
     check_quality(quality)
     check_mode(mode)
-    options.check_outputs(None, screenshot, record, inputs=(level, tuning_file, route))
+    options.check_outputs(None, screenshot, record, inputs=(level, tuning_file, route, hero))
     if screenshot and screenshot.suffix.lower() not in (".png", ".jpg"):
         raise BadValueError(f"Cannot tell what kind of picture {screenshot} is. End it in .png.")
     if seconds is not None:
@@ -74,12 +76,15 @@ def play(
             "--seconds 5 --screenshot game.png"
         )
     tuning = options.chosen_tuning(preset, tuning_file)
+    model = hero_options.chosen_hero(hero, bones)
+    if model and model.skipped:
+        output.say(f"Some of {hero} was skipped. `silkline inspect --hero` says what.")
     world = options.chosen_world(level, seed)
     with output.reading("Starting the game"):
         session = Session(world, tuning, autopilot=autopilot, route=route)
         if mode != "free":
             session.start_mode(mode)
-        game = app.Game(session, screen.Options(pixels, offscreen, quality, tuning_file))
+        game = app.Game(session, screen.Options(pixels, offscreen, quality, tuning_file, model))
     with ExitStack() as stack:
         stack.callback(game.close)
         if record:

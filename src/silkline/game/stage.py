@@ -27,7 +27,9 @@ WEB_WINDOW_HEIGHT = 720.0
 
 
 class Stage:
-    def __init__(self, base: Any, world: World, quality: Quality, hero: Model | None = None) -> None:
+    def __init__(
+        self, base: Any, world: World, quality: Quality, hero: Model | None = None
+    ) -> None:
         self._base, self._world = base, world
         level, render = world._level, base.render
         self._layers: list[tuple[Any, str, bool]] = []

@@ -1,10 +1,12 @@
-"""What a level holds, and what looks wrong with it."""
+"""What a level or a hero's model holds, and what looks wrong with it."""
 
 from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
 
+from silkline.animation.rigs.model import Model
+from silkline.animation.skeleton import ROLES
 from silkline.lab import drawing
 from silkline.world import World
 
@@ -61,6 +63,18 @@ def inspect(world: World) -> dict[str, Any]:
         "routes": list(world.routes),
         **groups,
         "warnings": _warnings(world, size, top - floor),
+    }
+
+
+def inspect_hero(model: Model) -> dict[str, Any]:
+    return {
+        "triangles": sum(len(piece.faces) for piece in model.pieces),
+        "pictures": len(model.pictures),
+        "height": model.height,
+        "bone_count": model.bone_count,
+        "bones": {role: model.bones.get(role) for role in ROLES},
+        "found_by": {role: model.reasons[role] for role in model.bones},
+        "skipped": dict(model.skipped),
     }
 
 

@@ -16,6 +16,8 @@ from silkline.errors import BadValueError
 from silkline.levels.text import plain_text
 from silkline.spatial.checks import Floats
 
+UNCARRIED = "meshes that no bone carries"
+
 
 @dataclass
 class Skin:
@@ -107,7 +109,7 @@ class Armature:
         if not self.skins:
             raise BadValueError("it has no triangles. Export the mesh along with its skeleton.")
         # How many vertices' worth each node moves.
-        self.loads = sum(
+        self.loads: Any = sum(
             (np.bincount(s.nodes.ravel(), s.weights.ravel(), len(nodes)) for s in self.skins),
             np.zeros(len(nodes)),
         )
@@ -130,12 +132,13 @@ class Armature:
         holder = next((each for each in self.lineage(node) if each in joints or not joints), None)
         for primitive in read_mesh(document, entry):
             is_rigid = "skin" not in entry or "JOINTS_0" not in primitive.attributes
-            if is_rigid and holder is None:
-                self.skipped["meshes that no bone carries"] += 1
+            if not is_rigid:
+                members, matrices = skins[entry["skin"]]
+            elif holder is not None:
+                members, matrices = [holder], scene.matrices[[node]]
+            else:
+                self.skipped[UNCARRIED] += 1
                 continue
-            members, matrices = (
-                ([holder], scene.matrices[[node]]) if is_rigid else skins[entry["skin"]]
-            )
             skin = _skin(document, primitive, members, is_rigid)
             skin.deform(matrices)
             skin.nodes = np.array(members)[skin.nodes]

@@ -1,6 +1,7 @@
 """Stands a model upright at the standard height, and measures it."""
 
 import math
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,9 +23,9 @@ GRIP = 0.06
 FIST = 62.0
 
 
-def _snapped(vector: Floats, cosine: float) -> Floats:
+def _snapped(vector: NDArray[Any], cosine: float) -> Floats:
     way = vector / max(float(np.linalg.norm(vector)), 1e-300)
-    return np.round(way) if np.abs(way).max() > cosine else way
+    return np.asarray(np.round(way) if np.abs(way).max() > cosine else way)
 
 
 def _middle(armature: Armature, roles: dict[str, int], part: str) -> Floats:
@@ -153,7 +154,7 @@ _SPANS = [
 
 def _distance(point: Floats, start: Floats, end: Floats) -> float:
     way = end - start
-    share = np.clip((point - start) @ way / max(way @ way, 1e-12), 0.0, 1.0)
+    share = np.clip((point - start) @ way / max(float(way @ way), 1e-12), 0.0, 1.0)
     return math.dist(point, start + way * share)
 
 

@@ -122,6 +122,15 @@ def load_model(path: PathLike, bones: Mapping[str, str] | None = None) -> Model:
         )
 
 
+def is_skinned(path: PathLike) -> bool:
+    """Whether it is a glTF with a skin. A file that cannot be read is not."""
+    try:
+        with reading(path, LIMITS, VRM_EXTENSIONS) as document:
+            return bool(document.all("skins"))
+    except SilklineError:
+        return False
+
+
 def as_model(model: PathLike | Model | None, bones: Mapping[str, str] | None) -> Model | None:
     if model is not None and not isinstance(model, Model):
         return load_model(model, bones)

@@ -64,7 +64,9 @@ def parse(name: str) -> tuple[str | None, str]:
     if words and (joined := re.fullmatch("(left|right)(.+)", words[0])):
         words[:1] = joined.groups()
     side = next((_SIDE_WORDS[word] for word in words if word in _SIDE_WORDS), None)
-    return side, "".join(word for word in words if word not in _SIDE_WORDS and not _FILLER.fullmatch(word))
+    return side, "".join(
+        word for word in words if word not in _SIDE_WORDS and not _FILLER.fullmatch(word)
+    )
 
 
 def from_names(armature: Armature, known: dict[str, int]) -> dict[str, int]:

@@ -110,10 +110,11 @@ def skinned(
     rows, start = np.argsort(order), 0
     for piece in pieces:
         material, texture = piece.material, None
-        if material and piece.chart is not None and material.image in pictures:
-            key = material.image, material.wraps, material.is_pixelated, material.alpha_mode
+        image = material.image if material and piece.chart is not None else None
+        if material and image is not None and image in pictures:
+            key = image, material.wraps, material.is_pixelated, material.alpha_mode
             if key not in textures:
-                textures[key] = _texture(pictures[material.image], material)
+                textures[key] = _texture(pictures[image], material)
             texture = textures[key]
         faces.setdefault(_state(material, texture), []).append(rows[piece.faces + start])
         start += len(piece.points)
