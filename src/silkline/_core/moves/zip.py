@@ -9,10 +9,12 @@ from silkline._core.assist import anchors
 from silkline._core.assist.assists import allow_speed
 from silkline._core.assist.grapples import ON_SURFACE, aimed_at, part_at
 from silkline._core.assist.ledges import LEDGE_REACH, Target, ledge_above, ledge_near_aim
+from silkline._core.assist.perches import Ledge, Route, no_ledge, route_to
 from silkline._core.collision.geometry import NO_PART, Geometry
 from silkline._core.collision.poses import shift_of, to_world
 from silkline._core.collision.queries import RAY, cast, face_of, nearest
-from silkline._core.maths.vector import DOWN, UP, ZERO, capped, dot, flatten, norm, unit
+from silkline._core.maths.quaternion import rotate
+from silkline._core.maths.vector import DOWN, UP, ZERO, capped, dot, flatten, is_longer, norm, unit
 from silkline._core.model.body import Command, set_velocity
 from silkline._core.model.events import NO_HAND, note, retract
 from silkline._core.model.knobs import Group, knob, option
@@ -41,6 +43,8 @@ DASH_SECONDS, DASH_REST, GRACE = 0.2, 0.9, 1.0
 DASH_LIFT = 3.0
 # The speed onto a ledge, in m/s.
 PERCHING_SPEED = 7.0
+# How often a zip that its own momentum has carried behind something seeks a new way to its ledge.
+MOST_DETOURS = 2.0
 # Each zip in a row has this share of the last one's speed, down to the second share of the first's.
 TIRING, MOST_TIRED = 0.6, 0.35
 # A swing this long, in seconds, or a touch of the feet, rests the arm.
@@ -72,9 +76,13 @@ class Zip(Record):
     # The share of `zip.speed` that the next zip has lost, and the speed of this one.
     tiredness: float
     speed: float
-    # Where the body is bound, and where it goes from there if that is beside a ledge.
+    # Where the body is bound. To a ledge, it goes on from there by way of `beside` to `perch`.
     goal: Vec3
+    beside: Vec3
     perch: Vec3
+    # Away from the ledge, and level.
+    out: Vec3
+    detours: float
     dash_velocity: Vec3
     # Where a game has asked for a zip to, on the next tick.
     asked_point: Vec3
@@ -130,23 +138,37 @@ def react(body: FullBody) -> None:
 @kernel
 def carry(world: Geometry, body: FullBody) -> None:
     if body.mode == Mode.ZIP:
-        shift = shift_of(world, body.towline.part)
-        body.zip.goal, body.zip.perch = (
-            to_world(shift, body.zip.goal),
-            to_world(shift, body.zip.perch),
-        )
+        zip, shift = body.zip, shift_of(world, body.towline.part)
+        zip.goal, zip.beside = to_world(shift, zip.goal), to_world(shift, zip.beside)
+        zip.perch, zip.out = to_world(shift, zip.perch), rotate(shift.rotation, zip.out)
 
 
 @kernel
-def _zip_to(world: Geometry, tuning: FullKnobs, body: FullBody, point: Vec3) -> None:
+def _take_route(body: FullBody, route: Route) -> None:
+    zip, is_sheltered = body.zip, is_longer(route.clear - body.position, 0.0)
+    zip.goal, zip.beside = route.clear if is_sheltered else route.beside, route.beside
+    slow_part = norm(route.clear - body.position) + norm(zip.perch - route.beside)
+    seconds = norm(route.beside - route.clear) / zip.speed
+    zip.seconds_left = seconds + slow_part / min(PERCHING_SPEED, zip.speed) + GRACE
+
+
+@kernel
+def _zip_to(tuning: FullKnobs, body: FullBody, point: Vec3, part: int, ledge: Ledge) -> None:
+    start(tuning, body, point, part)
+    if ledge.found:
+        zip = body.zip
+        zip.perch, zip.out, zip.detours, zip.ends_on_ledge = ledge.perch, ledge.out, 0.0, True
+        _take_route(body, ledge.route)
+
+
+@kernel
+def _ledge_over(world: Geometry, tuning: FullKnobs, start: Vec3, point: Vec3) -> Ledge:
     near = nearest(world, point, 0.0, ON_SURFACE)
-    start(tuning, body, point, part_at(world, point))
-    if near.found and tuning.zip.perch:
-        normal = face_of(world, near)
-        facing = normal if dot(normal, body.position - point) > 0.0 else -normal
-        ledge, zip = ledge_above(world, tuning, point, facing, LEDGE_REACH), body.zip
-        if ledge.found:
-            zip.goal, zip.perch, zip.ends_on_ledge = ledge.beside, ledge.perch, True
+    if not (near.found and tuning.zip.perch):
+        return no_ledge()
+    normal = face_of(world, near)
+    facing = normal if dot(normal, start - point) > 0.0 else -normal
+    return ledge_above(world, tuning, start, point, facing)
 
 
 @kernel
@@ -166,31 +188,42 @@ def _dash(world: Geometry, tuning: FullKnobs, body: FullBody, command: Command) 
 
 
 @kernel
-def target_of(world: Geometry, tuning: FullKnobs, start: Vec3, aim: Vec3) -> Target:
+def _choose(world: Geometry, tuning: FullKnobs, start: Vec3, aim: Vec3) -> tuple[Target, Ledge]:
     way, reach = unit(aim - start), tuning.zip.range
     part, point = aimed_at(world, start, way, reach)
     if part != NO_PART:
-        return Target(True, point, part, False)
+        ledge = _ledge_over(world, tuning, start, point)
+        return Target(True, point, part, ledge.found), ledge
     hit = cast(world, RAY, start, way * reach)
-    is_webbed = hit.found and world.parts[hit.part].takes_web
-    if tuning.zip.perch:
-        if is_webbed and ledge_above(world, tuning, hit.point, hit.normal, LEDGE_REACH).found:
-            return Target(True, hit.point, hit.part, True)
-        if tuning.zip.snap:
-            ledge = ledge_near_aim(world, tuning, start, way, reach)
-            if ledge.found:
-                return Target(True, ledge.edge, part_at(world, ledge.edge), True)
-    return Target(is_webbed, hit.point if hit.found else start + way * reach, hit.part, False)
+    is_webbed, ledge = hit.found and world.parts[hit.part].takes_web, no_ledge()
+    if tuning.zip.perch and tuning.zip.snap:
+        ledge = ledge_near_aim(world, tuning, start, way, reach)
+    if ledge.found:
+        is_under = hit.part == ledge.part and hit.normal.z < 0.5 and hit.point.z <= ledge.edge.z
+        is_on_its_wall = is_under and not is_longer(hit.point - ledge.edge, LEDGE_REACH)
+        return Target(True, hit.point if is_on_its_wall else ledge.edge, ledge.part, True), ledge
+    if tuning.zip.perch and is_webbed:
+        ledge = ledge_above(world, tuning, start, hit.point, hit.normal)
+    point = hit.point if hit.found else start + way * reach
+    return Target(is_webbed, point, hit.part, ledge.found), ledge
+
+
+@kernel
+def target_of(world: Geometry, tuning: FullKnobs, start: Vec3, aim: Vec3) -> Target:
+    return _choose(world, tuning, start, aim)[0]
 
 
 @kernel
 def _aim(world: Geometry, tuning: FullKnobs, body: FullBody, aim: Vec3) -> None:
-    found, point, part, _ = target_of(world, tuning, body.position, aim)
-    if found:
-        ask(body, point)
+    target, ledge = _choose(world, tuning, body.position, aim)
+    if target.found:
+        body.zip.is_asked = False
+        _zip_to(tuning, body, target.point, target.part, ledge)
+        if tuning.zip.tires:
+            body.zip.tiredness = min(1.0 - (1.0 - body.zip.tiredness) * TIRING, 1.0 - MOST_TIRED)
     else:
-        reason = Reason.TAKES_NO_WEB if part != NO_PART else Reason.OUT_OF_RANGE
-        note(body.log, EventKind.MISS, reason, NO_HAND, point, 0.0, part)
+        reason = Reason.TAKES_NO_WEB if target.part != NO_PART else Reason.OUT_OF_RANGE
+        note(body.log, EventKind.MISS, reason, NO_HAND, target.point, 0.0, target.part)
 
 
 @kernel
@@ -201,10 +234,9 @@ def act(world: Geometry, tuning: FullKnobs, body: FullBody, command: Command) ->
     elif is_pressed and body.time >= body.zip.not_before:
         _dash(world, tuning, body, command)
     if body.zip.is_asked:
-        body.zip.is_asked = False
-        _zip_to(world, tuning, body, body.zip.asked_point)
-        if is_pressed and tuning.zip.tires:
-            body.zip.tiredness = min(1.0 - (1.0 - body.zip.tiredness) * TIRING, 1.0 - MOST_TIRED)
+        point, body.zip.is_asked = body.zip.asked_point, False
+        ledge = _ledge_over(world, tuning, body.position, point)
+        _zip_to(tuning, body, point, part_at(world, point), ledge)
 
 
 @kernel
@@ -240,7 +272,7 @@ def _brush_past(world: Geometry, tuning: FullKnobs, body: FullBody, move: Vec3) 
 def _arrive(world: Geometry, tuning: FullKnobs, body: FullBody) -> None:
     zip = body.zip
     if zip.ends_on_ledge and norm(zip.goal - zip.perch) > 0.0:
-        zip.goal = zip.perch
+        zip.goal = zip.beside if is_longer(zip.goal - zip.beside, 0.0) else zip.perch
         return
     if zip.ends_on_ledge:
         body.forces.control += set_velocity(tuning, body, ZERO)
@@ -248,6 +280,18 @@ def _arrive(world: Geometry, tuning: FullKnobs, body: FullBody) -> None:
             perch.start(body)
             return
     fall(body, Reason.ARRIVED)
+
+
+@kernel
+def _find_detour(world: Geometry, tuning: FullKnobs, body: FullBody) -> bool:
+    zip = body.zip
+    if not zip.ends_on_ledge or zip.detours >= MOST_DETOURS:
+        return False
+    route = route_to(world, tuning, body.position, zip.perch, zip.out)
+    zip.detours += 1.0
+    if route.found:
+        _take_route(body, route)
+    return route.found
 
 
 @kernel
@@ -272,11 +316,12 @@ def tick(world: Geometry, tuning: FullKnobs, body: FullBody, kick: Vec3) -> None
     is_stalled = dot(body.velocity, unit(to_goal)) < min(
         0.1 * speed, approach + 0.1 * PULL * seconds
     )
+    is_stuck = zip.seconds_left <= 0.0 or (body.touch.is_blocked and is_stalled)
     if is_last_step or (is_near and body.touch.is_blocked):
         _arrive(world, tuning, body)
     elif not world.parts[body.towline.part].present:
         fall(body, Reason.PART_REMOVED)
     elif zip.is_dash and zip.seconds_left <= 0.0:
         fall(body, Reason.ARRIVED)
-    elif zip.seconds_left <= 0.0 or (body.touch.is_blocked and is_stalled):
+    elif is_stuck and not _find_detour(world, tuning, body):
         fall(body, Reason.BLOCKED)
