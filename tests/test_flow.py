@@ -17,6 +17,7 @@ from scenes import (
     boxes,
     play,
     quad,
+    soup,
     standing,
 )
 
@@ -106,6 +107,62 @@ def test_a_cornice_is_climbed_round_if_it_is_shallow(thickness, depth, tick_rate
     assert (run.positions[:, 2].max() > 55) == (depth <= 1.5)
 
 
+def cornices(dice, kind):
+    """Each one's depth, bottom and top."""
+    depths = np.sort(dice.uniform(0.1, 1.5, 4))
+    depths = {"stacked": dice.permutation(depths), "stepped in": depths[::-1]}.get(kind, depths)
+    thicknesses = dice.choice([0.15, 0.5, 1.2, 2.5], 4)
+    tops = np.cumsum(thicknesses + dice.uniform(0.1, 3, 4) * (kind == "stacked"))
+    tops += 100 - tops[-1] if kind == "crowning" else 78
+    return zip(depths, tops - thicknesses, tops, strict=True)
+
+
+@pytest.mark.parametrize("vault", [True, False])
+@pytest.mark.parametrize("kind", ["stacked", "stepped out", "stepped in", "crowning"])
+def test_one_run_passes_any_shallow_cornices_to_the_top_with_swing_not_held(kind, vault):
+    dice = np.random.default_rng(0)
+    for tick_rate in (30, 30, 60, 60, 120):
+        ledges = [((-20, 60 - out, low), (20, 60, high)) for out, low, high in cornices(dice, kind)]
+        changes = {"wall.vault": vault, "tick_rate": tick_rate}
+        run = play(flying(boxes(TOWER, *ledges), (0, 57, 70), **changes), 3, FORWARD)
+        (end,) = run.events("wall_run_end")
+        assert end.point.z > 100 and end.reason == ("vault" if vault else "no_surface")
+
+
+@pytest.mark.parametrize("degrees", [-20, 0, 10])
+@pytest.mark.parametrize("depth", [2.5, 8])
+def test_a_deep_canopy_right_round_a_house_does_not_hold_a_swinger(depth, degrees):
+    canopy = ((-20 - depth, 60 - depth, 11), (20 + depth, 100 + depth, 12))
+    hero = flying(boxes(GROUND, ((-20, 60, 0), (20, 100, 11)), canopy), (0, 58, 4), (0, 15, 0))
+    assert play(hero, 7, toward(degrees, swing=True))[-1].position.y > 100
+
+
+@pytest.mark.parametrize("x", [-9.5, 0, 9.5])
+@pytest.mark.parametrize(("depth", "swing"), [(0.5, False), (1.5, False), (2, True), (4, True)])
+def test_a_yard_with_eaves_on_every_side_is_climbed_out_of(depth, swing, x):
+    def ring(half, low):
+        sides = [(-30, -half), (half, 30)]
+        east_and_west = [((near, -30, low), (far, 30, 12)) for near, far in sides]
+        return east_and_west + [((-30, near, low), (30, far, 12)) for near, far in sides]
+
+    hero = flying(boxes(GROUND, *ring(10, 0), *ring(10 - depth, 11.5)), (x, 8, 4), (0, 15, 0))
+    assert play(hero, 6, toward(x, swing=swing))[-1].position.y > 15
+
+
+def test_a_run_along_a_wall_keeps_to_it_with_the_head_against_a_ceiling():
+    walls = ((-35, 60, 0), (35, 80, 11.6)), ((7, 30, 0), (35, 60, 11.6))
+    hero = flying(boxes(GROUND, *walls, ((-35, 40, 6.6), (7, 60, 7.6))), (3, 57, 3.8), (0, 17, -6))
+    assert not play(hero, 1, toward(2, swing=True)).events("wall_run_end")
+
+
+@pytest.mark.parametrize("half_angle", [5, 10, 20])
+def test_a_narrow_wedge_is_climbed_out_of(half_angle):
+    mouth = 30 * math.tan(math.radians(half_angle))
+    sides = [quad((x, 30, 0), (0, 60, 0), (0, 60, 30), (x, 30, 30)) for x in (-mouth, mouth)]
+    hero = flying(soup(boxes(GROUND).triangles, *sides), (0, 50, 5), (0, 15, 0))
+    assert play(hero, 5, HOLD)[-1].position.y > 60
+
+
 @pytest.mark.parametrize(("depth", "drop"), [(0.5, 0.3), (1, 1), (1.4, 0.5)])
 def test_an_eave_that_slopes_down_is_climbed_round(depth, drop):
     world = boxes(TOWER)
@@ -180,18 +237,57 @@ def test_the_plain_presets_do_not_glide(tuning):
     assert play(sl.Swinger(sl.World.empty(), tuning=tuning), 0.5, GLIDE).modes == {"air"}
 
 
-def test_a_zip_aimed_two_degrees_off_a_ledge_perches_where_its_preview_says():
-    world, dice, perched = boxes(FLOOR, TOWER), np.random.default_rng(0), 0
+def slab(near, far, low, high):
+    return boxes(((-20, near, low), (20, far, high))).triangles
+
+
+def sheet(near, low, far, high):
+    return quad((-20, near, low), (20, near, low), (20, far, high), (-20, far, high))
+
+
+# What is added to the top of the tower, and the y and z of the edge that is aimed at.
+ROOFS = {
+    "plain": ([], 60, 100),
+    "thin cornice": ([slab(59.2, 60, 99.9, 100)], 59.2, 100),
+    "cornice lower down": ([slab(59.6, 60, 99.2, 99.4)], 60, 100),
+    "parapet": ([slab(60, 60.15, 100, 101.1)], 60, 101.1),
+    "parapet with no thickness": ([sheet(60, 100, 60, 101)], 60, 101),
+    "pitched, with eaves": ([sheet(59.4, 99.6, 69, 106)], 59.4, 99.6),
+}
+
+
+def zip_until_it_ends(hero, aim):
+    press = sl.Input(zip=True, aim_at=aim)
+    preview, state = hero.preview_zip(press), hero.step(press)
+    stuck_at = [event.point for event in state.events if event.kind == "zip"]
+    assert stuck_at == ([preview.point] if preview else [])
+    while state.mode == "zip":
+        state = hero.advance(0.1, press)
+    assert (state.mode == "perch") == bool(preview and preview.is_ledge)
+    return state
+
+
+@pytest.mark.parametrize("roof", ROOFS)
+def test_a_zip_aimed_two_degrees_off_a_ledge_perches_where_its_preview_says(roof):
+    (pieces, y, z), dice, perched = ROOFS[roof], np.random.default_rng(0), 0
+    world = soup(boxes(FLOOR, TOWER).triangles, *pieces)
     for _ in range(100):
         start = dice.uniform((-30, -30, 5), (30, 40, 90))
-        way = np.subtract((dice.uniform(-12, 12), 60, 100), start)
+        way = np.subtract((dice.uniform(-12, 12), y, z), start)
         aim = start + way + dice.normal(size=3) * np.linalg.norm(way) * math.radians(2)
-        hero, press = sl.Swinger(world, start), sl.Input(zip=True, aim_at=aim)
-        preview, run = hero.preview_zip(press), play(hero, 4.5, press)
-        assert [event.point for event in run.events("zip")] == ([preview.point] if preview else [])
-        assert (run[-1].mode == "perch") == bool(preview and preview.is_ledge)
-        perched += run[-1].mode == "perch"
+        end = zip_until_it_ends(sl.Swinger(world, start), aim)
+        perched += end.mode == "perch" and math.dist(end.position[1:], (y, z + STANDING)) < 1.5
     assert perched >= 95
+
+
+def test_a_roof_too_steep_to_stand_on_has_no_ledge():
+    hero = sl.Swinger(soup(boxes(TOWER).triangles, sheet(60, 100, 66, 112)), (0, 20, 80))
+    assert zip_until_it_ends(hero, (0, 60, 99.5)).mode != "perch"
+
+
+def test_a_zip_that_its_momentum_carries_behind_a_wall_finds_its_ledge_again():
+    hero = sl.Swinger(boxes(TOWER, ((-20, 12, 0), (20, 13, 97))), (0, 8, 100), (0, 0, -35))
+    assert zip_until_it_ends(hero, (0, 60, 100)).mode == "perch"
 
 
 def test_a_zip_at_the_middle_of_a_wall_goes_there():

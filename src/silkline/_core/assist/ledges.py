@@ -32,9 +32,9 @@ LEDGE_REACH, LEDGE_ASIDE = 3.5, 1.6
 # An aim within this many degrees of a ledge means it.
 SNAP_DEGREES = 5.5
 _SNAP_TANGENT = tan(math.radians(SNAP_DEGREES))
-# A ledge that faces away, or that something just before it hides, counts as further from the aim
+# A ledge that faces away, or that something just before it hides, ranks as further from the aim
 # by this share of the most that it may be.
-HANDICAP = 0.15
+HANDICAP = 0.5
 
 
 class Target(NamedTuple):
@@ -58,7 +58,7 @@ class _Search(NamedTuple):
 
 
 class _Best(NamedTuple):
-    # How far it is from the cone's axis, as a share of the cone's width there.
+    # How far it is from the cone's axis, as a share of the cone's width there, plus any handicap.
     miss: float
     ledge: Ledge
 
@@ -107,7 +107,7 @@ def _try_edge(
     one, other, third = corners[side], corners[(side + 1) % 3], corners[(side + 2) % 3]
     edge = _nearest_on_edge(search, one, other, tuning.body.radius)
     miss = _miss(search, edge)
-    if not _beats(miss, edge, floor.part, best):
+    if miss > 1.0 or not _beats(miss, edge, floor.part, best):
         return best
     out = right_of(unit(flatten(other - one)))
     out = out if dot(out, third - one) < 0.0 else -out
@@ -146,7 +146,7 @@ def _best_in(
     while depth > 0:
         depth -= 1
         node = world.nodes[stack[depth].node]
-        if not _may_hold_better(node, search, origin, way, best.miss + 1e-9):
+        if not _may_hold_better(node, search, origin, way, min(best.miss, 1.0) + 1e-9):
             continue
         if node.right > 0:
             stack[depth].node, stack[depth + 1].node = node.left, node.right
@@ -162,7 +162,7 @@ def _best_in(
 
 @kernel
 def _find(world: Geometry, tuning: Knobs, search: _Search) -> Ledge:
-    best = _Best(1.0, no_ledge())
+    best = _Best(math.inf, no_ledge())
     if sees_fixed_parts(world):
         best = _best_in(world, tuning, None, search, best)
     if world.clock.mover_count > 0:

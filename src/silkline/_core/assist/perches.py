@@ -12,20 +12,24 @@ from silkline._core.motion.contact import feel_for_floor
 from silkline._core.runtime.doors import kernel
 from silkline.spatial.values import Vec3
 
-# In radii: how far in from the edge a perch is, where there is room and on narrower ledges; how far
-# out the body comes up; and how far above the perch it passes.
-PERCH_INSETS, BESIDE, LIFT = (0.6, 0.25, 0.05), 1.2, 0.3
+# In radii: how far in from the edge a perch is, where there is room, on narrower ledges, and behind
+# a fence.
+PERCH_INSETS = (0.6, 0.25, 0.05, 1.2)
+# In radii: how far out from the edge the body comes up, and how far above the perch it passes.
+BESIDE, LIFT = 1.2, 0.3
 # In metres: the floor is sounded from this far above an edge, and first this far outside it.
 ABOVE_EDGE, OUTSIDE_EDGE = 0.15, 0.05
 # Tried in turn, in metres: how much wider the body comes up, to clear a cornice lower down.
 BERTHS = (0.0, 0.8, 1.6)
+# Tried in turn, in metres: how high the body goes to clear a fence.
+FENCE_HEIGHTS = (0.6, 1.2, 1.8)
 # A way that brushes something is followed in steps of this many metres, up to this many. Each
 # must gain this share of its length.
 BRUSH_STEP, MOST_BRUSHES, LEAST_GAIN = 0.5, 40, 0.3
 
 
 class Route(NamedTuple):
-    """From where the body is, out from under an overhang, up beside the ledge, and onto it."""
+    """The two points that a body passes on its way to a perch. `clear` may be where it is."""
 
     found: bool
     clear: Vec3
@@ -35,8 +39,6 @@ class Route(NamedTuple):
 class Ledge(NamedTuple):
     found: bool
     edge: Vec3
-    # Level, and away from the floor.
-    out: Vec3
     part: int
     perch: Vec3
     route: Route
@@ -44,7 +46,7 @@ class Ledge(NamedTuple):
 
 @kernel
 def no_ledge() -> Ledge:
-    return Ledge(False, ZERO, ZERO, NO_PART, ZERO, Route(False, ZERO, ZERO))
+    return Ledge(False, ZERO, NO_PART, ZERO, Route(False, ZERO, ZERO))
 
 
 @kernel
@@ -77,8 +79,35 @@ def _gets_to(world: Geometry, tuning: Knobs, start: Vec3, goal: Vec3) -> bool:
 
 
 @kernel
-def route_to(world: Geometry, tuning: Knobs, start: Vec3, perch: Vec3, out: Vec3) -> Route:
+def _route_by(world: Geometry, tuning: Knobs, start: Vec3, beside: Vec3, out: Vec3) -> Route:
+    """Straight there, or first out from under an overhang, or first up over what is between."""
+    if _gets_to(world, tuning, start, beside):
+        return Route(True, start, beside)
+    shape, way = capsule_of(tuning), beside - start
+    for first in (out * max(dot(way, out), 0.0), UP * max(way.z + shape.radius, 0.0)):
+        clear = shift(world, shape, start, first)
+        if is_longer(clear - start, 0.0) and _gets_to(world, tuning, clear, beside):
+            return Route(True, clear, beside)
+    return Route(False, start, start)
+
+
+@kernel
+def _route_over_fence(world: Geometry, tuning: Knobs, start: Vec3, perch: Vec3, out: Vec3) -> Route:
+    """To a perch behind a parapet that has no top to stand on."""
     shape = capsule_of(tuning)
+    outward = out * ((PERCH_INSETS[-1] + BESIDE) * shape.radius)
+    for height in FENCE_HEIGHTS:
+        over = perch + UP * height
+        if cast(world, shape, perch, over - perch).found:
+            break
+        if not cast(world, shape, over, outward).found:
+            return Route(_gets_to(world, tuning, start, over + outward), over + outward, over)
+    return Route(False, start, start)
+
+
+@kernel
+def route_to(world: Geometry, tuning: Knobs, start: Vec3, perch: Vec3, out: Vec3) -> Route:
+    shape, route = capsule_of(tuning), Route(False, start, start)
     over = perch + UP * shape.radius
     if start.z > over.z and dot(start - perch, out) < 0.0:
         is_open = not cast(world, shape, perch, over - perch).found
@@ -86,14 +115,11 @@ def route_to(world: Geometry, tuning: Knobs, start: Vec3, perch: Vec3, out: Vec3
     for berth in BERTHS:
         outward = out * ((PERCH_INSETS[0] + BESIDE) * shape.radius + berth)
         if cast(world, shape, perch, outward).found:
+            return _route_over_fence(world, tuning, start, perch, out) if berth == 0.0 else route
+        route = _route_by(world, tuning, start, perch + outward, out)
+        if route.found:
             break
-        beside = perch + outward
-        if _gets_to(world, tuning, start, beside):
-            return Route(True, start, beside)
-        clear = shift(world, shape, start, out * max(dot(beside - start, out), 0.0))
-        if is_longer(clear - start, 0.0) and _gets_to(world, tuning, clear, beside):
-            return Route(True, clear, beside)
-    return Route(False, start, start)
+    return route
 
 
 @kernel
@@ -114,5 +140,5 @@ def perch_by(
         is_roomy = not nearest(world, perch, shape.half_spine, shape.radius).found
         if is_roomy and feel_for_floor(world, tuning, perch, tuning.body.radius).found:
             route = route_to(world, tuning, start, perch, out)
-            return Ledge(route.found, edge, out, part, perch, route)
+            return Ledge(route.found, edge, part, perch, route)
     return no_ledge()

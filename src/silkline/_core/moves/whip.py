@@ -155,9 +155,12 @@ def act(world: Geometry, tuning: FullKnobs, body: FullBody) -> None:
             whip.is_on = False
             untie(body, whip.hand, Reason.CHAIN)
         return
-    is_sharp = is_longer(level, LEAST_SPEED) and dot(level, course) < SHARP_TURN * norm(level)
     # A body that a wall has knocked aside is not turning a corner.
-    is_sharp = is_sharp and dot(whip.usual_course, course) < TURNED
+    is_sharp = (
+        dot(whip.usual_course, course) < TURNED
+        and is_longer(level, LEAST_SPEED)
+        and dot(level, course) < SHARP_TURN * norm(level)
+    )
     if not (is_sharp and is_able and _is_free(body)) or body.modifiers.keeps_web:
         whip.is_waiting = False
     elif body.time >= whip.not_before and not body.intent.pressed.swing:

@@ -13,7 +13,6 @@ from silkline._core.assist.perches import Ledge, Route, no_ledge, route_to
 from silkline._core.collision.geometry import NO_PART, Geometry
 from silkline._core.collision.poses import shift_of, to_world
 from silkline._core.collision.queries import RAY, cast, face_of, nearest
-from silkline._core.maths.quaternion import rotate
 from silkline._core.maths.vector import DOWN, UP, ZERO, capped, dot, flatten, is_longer, norm, unit
 from silkline._core.model.body import Command, set_velocity
 from silkline._core.model.events import NO_HAND, note, retract
@@ -43,8 +42,6 @@ DASH_SECONDS, DASH_REST, GRACE = 0.2, 0.9, 1.0
 DASH_LIFT = 3.0
 # The speed onto a ledge, in m/s.
 PERCHING_SPEED = 7.0
-# How often a zip that its own momentum has carried behind something seeks a new way to its ledge.
-MOST_DETOURS = 2.0
 # Each zip in a row has this share of the last one's speed, down to the second share of the first's.
 TIRING, MOST_TIRED = 0.6, 0.35
 # A swing this long, in seconds, or a touch of the feet, rests the arm.
@@ -80,9 +77,6 @@ class Zip(Record):
     goal: Vec3
     beside: Vec3
     perch: Vec3
-    # Away from the ledge, and level.
-    out: Vec3
-    detours: float
     dash_velocity: Vec3
     # Where a game has asked for a zip to, on the next tick.
     asked_point: Vec3
@@ -90,6 +84,7 @@ class Zip(Record):
     not_before: float
     is_dash: bool
     ends_on_ledge: bool
+    has_detoured: bool
 
 
 @kernel
@@ -140,7 +135,7 @@ def carry(world: Geometry, body: FullBody) -> None:
     if body.mode == Mode.ZIP:
         zip, shift = body.zip, shift_of(world, body.towline.part)
         zip.goal, zip.beside = to_world(shift, zip.goal), to_world(shift, zip.beside)
-        zip.perch, zip.out = to_world(shift, zip.perch), rotate(shift.rotation, zip.out)
+        zip.perch = to_world(shift, zip.perch)
 
 
 @kernel
@@ -157,7 +152,7 @@ def _zip_to(tuning: FullKnobs, body: FullBody, point: Vec3, part: int, ledge: Le
     start(tuning, body, point, part)
     if ledge.found:
         zip = body.zip
-        zip.perch, zip.out, zip.detours, zip.ends_on_ledge = ledge.perch, ledge.out, 0.0, True
+        zip.perch, zip.ends_on_ledge, zip.has_detoured = ledge.perch, True, False
         _take_route(body, ledge.route)
 
 
@@ -284,11 +279,13 @@ def _arrive(world: Geometry, tuning: FullKnobs, body: FullBody) -> None:
 
 @kernel
 def _find_detour(world: Geometry, tuning: FullKnobs, body: FullBody) -> bool:
+    """A zip that its own momentum has carried behind something seeks its ledge again, once."""
     zip = body.zip
-    if not zip.ends_on_ledge or zip.detours >= MOST_DETOURS:
+    if not zip.ends_on_ledge or zip.has_detoured:
         return False
-    route = route_to(world, tuning, body.position, zip.perch, zip.out)
-    zip.detours += 1.0
+    is_from_above = not is_longer(flatten(zip.beside - zip.perch), 1e-6)
+    out = unit(flatten((body.position if is_from_above else zip.beside) - zip.perch))
+    route, zip.has_detoured = route_to(world, tuning, body.position, zip.perch, out), True
     if route.found:
         _take_route(body, route)
     return route.found

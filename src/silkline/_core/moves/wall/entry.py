@@ -9,26 +9,13 @@ from silkline._core.collision.geometry import Geometry
 from silkline._core.collision.poses import surface_velocity
 from silkline._core.collision.queries import cast, face_of
 from silkline._core.collision.triangle import is_face_on
-from silkline._core.maths.vector import (
-    UP,
-    dot,
-    flatten,
-    is_longer,
-    norm,
-    reject,
-    saturate,
-    unit,
-)
+from silkline._core.maths.vector import UP, dot, flatten, is_longer, norm, reject, saturate, unit
 from silkline._core.model.body import HANDS, Command, capsule_of
 from silkline._core.model.events import retract
 from silkline._core.model.frames import board
 from silkline._core.model.modes import announce, fall
 from silkline._core.model.names import EventKind, Mode, Reason, is_flying
-from silkline._core.motion.contact import (
-    is_in_the_open,
-    sweep,
-    sweep_and_land,
-)
+from silkline._core.motion.contact import is_in_the_open, sweep, sweep_and_land
 from silkline._core.motion.forces import stick_direction
 from silkline._core.moves.wall.footing import (
     AWAY,
@@ -68,7 +55,7 @@ def start(
     """On a wall that the body has just flown into, or is about to."""
     wall = body.wall
     wall.is_curving = not body.touch.is_blocked or normal != body.touch.normal
-    wall.barred_for, wall.escaping_for, wall.escape_sense = 0.0, 0.0, 0.0
+    wall.barred_for, wall.escaping_for, wall.has_escaped = 0.0, 0.0, False
     wall.is_at_rim, wall.is_spanning = False, False
     retract(body.log, EventKind.HIT)
     take_over(body, Mode.WALL, Reason.WALL)
@@ -162,9 +149,10 @@ def _meet(world: Geometry, tuning: FullKnobs, body: FullBody, stick: Vec3) -> No
 
 @kernel
 def react(world: Geometry, tuning: FullKnobs, body: FullBody, command: Command) -> None:
-    if not (tuning.wall.enabled and is_flying(body.mode) and body.time >= body.wall.not_before):
+    if not (tuning.wall.enabled and is_flying(body.mode) and body.intent.is_moving):
         return
-    if body.touch.is_blocked or _is_near_a_wall(tuning, body):
+    is_near = body.touch.is_blocked or _is_near_a_wall(tuning, body)
+    if is_near and body.time >= body.wall.not_before:
         _meet(world, tuning, body, stick_direction(body, command))
 
 

@@ -8,15 +8,7 @@ from silkline._core.assist.assists import HELD
 from silkline._core.collision.geometry import Geometry, PartNumber
 from silkline._core.collision.poses import shift_of
 from silkline._core.maths.quaternion import rotate
-from silkline._core.maths.vector import (
-    UP,
-    dot,
-    flatten,
-    norm,
-    reject,
-    saturate,
-    unit,
-)
+from silkline._core.maths.vector import UP, dot, flatten, norm, reject, saturate, unit
 from silkline._core.model.body import set_velocity
 from silkline._core.model.knobs import Group, knob, option
 from silkline._core.model.names import Mode
@@ -74,13 +66,14 @@ class WallRun(Record):
     barred_for: float
     # How much longer it runs level, to get out from under an overhang that is too deep.
     escaping_for: float
-    # The way that it last did so, seen from the wall: 1 or -1, or 0 if this run has not had to.
-    escape_sense: float
+    # Whether this run has had to, and which way it went, as seen from the wall.
+    has_escaped: bool
+    escapes_right: bool
     is_at_rim: bool
     # Above a cornice, with the wall further off than the feet follow.
     is_spanning: bool
-    # While curving onto the wall: the velocity that the run will start with.
     is_curving: bool
+    # Where it is turning to: the run's first velocity, or the way out from under an overhang.
     onto: Vec3
     # In metres, round an overhang: still to go outward, and then with no wall underfoot.
     outward: float

@@ -24,12 +24,7 @@ from silkline._core.model.events import NO_HAND, note
 from silkline._core.model.frames import board
 from silkline._core.model.modes import announce, fall
 from silkline._core.model.names import EventKind, Mode, Reason
-from silkline._core.motion.contact import (
-    place,
-    stride_count,
-    sweep,
-    try_to_stand,
-)
+from silkline._core.motion.contact import place, stride_count, sweep, try_to_stand
 from silkline._core.motion.forces import stick_direction
 from silkline._core.motion.intent import wants_to_jump
 from silkline._core.moves.jump import take_off
@@ -151,7 +146,11 @@ def _find_footing(
 ) -> None:
     """After a stride at this velocity: keep to the wall, go on to the one above, or leave it."""
     wall, is_climbing = body.wall, velocity.z > CLIMBING * norm(velocity)
-    hit = cast(world, capsule_of(tuning), body.position, wall.normal * -FOOT_REACH)
+    shape, reach = capsule_of(tuning), wall.normal * -FOOT_REACH
+    hit = cast(world, shape, body.position, reach)
+    if hit.found and hit.normal.z < -UPRIGHT:
+        # A ceiling that the head only grazes must not hide the wall.
+        hit = cast(world, shape, body.position - UP * SKIN, reach)
     has_lost_it = not hit.found or hit.normal.z < -UPRIGHT
     is_above = wall.is_at_rim or (is_climbing and has_lost_it)
     is_between = wall.is_spanning or wall.unfooted > 0.0 or (is_above and tuning.wall.overhangs)
