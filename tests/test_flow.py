@@ -280,6 +280,12 @@ def test_a_zip_aimed_two_degrees_off_a_ledge_perches_where_its_preview_says(roof
     assert perched >= 95
 
 
+@pytest.mark.parametrize(("share", "y"), [(0.55, 30), (1, 120)])
+def test_of_two_ledges_in_line_an_aim_between_them_takes_the_closer(share, y):
+    hero = sl.Swinger(boxes(((-9, 30, 0), (9, 40, 50)), ((-9, 120, 0), (9, 130, 56))), (0, 0, 50))
+    assert hero.preview_zip(sl.Input(aim_at=(0, 120, 50 + 6 * share))).point.y == approx(y)
+
+
 def test_a_roof_too_steep_to_stand_on_has_no_ledge():
     hero = sl.Swinger(soup(boxes(TOWER).triangles, sheet(60, 100, 66, 112)), (0, 20, 80))
     assert zip_until_it_ends(hero, (0, 60, 99.5)).mode != "perch"

@@ -35,6 +35,8 @@ _SNAP_TANGENT = tan(math.radians(SNAP_DEGREES))
 # A ledge that faces away, or that something just before it hides, ranks as further from the aim
 # by this share of the most that it may be.
 HANDICAP = 0.5
+# So does one at the full reach, by this share: an aim just over a roof passes many behind it.
+FAR_HANDICAP = 0.35
 
 
 class Target(NamedTuple):
@@ -107,7 +109,11 @@ def _try_edge(
     one, other, third = corners[side], corners[(side + 1) % 3], corners[(side + 2) % 3]
     edge = _nearest_on_edge(search, one, other, tuning.body.radius)
     miss = _miss(search, edge)
-    if miss > 1.0 or not _beats(miss, edge, floor.part, best):
+    if miss > 1.0:
+        return best
+    if search.tangent > 0.0:
+        miss += FAR_HANDICAP * dot(edge - start, search.way) / search.reach
+    if not _beats(miss, edge, floor.part, best):
         return best
     out = right_of(unit(flatten(other - one)))
     out = out if dot(out, third - one) < 0.0 else -out

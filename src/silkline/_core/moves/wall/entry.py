@@ -46,6 +46,8 @@ CURVE_SECONDS = 0.12
 # A body is wedged if it goes level more slowly than this, in m/s, with a second wall within this
 # many metres along the first.
 WEDGED_SPEED, WEDGED_GAP = 2.0, 0.1
+# A run that starts within this many seconds of one that an overhang turned aside is a second try.
+ESCAPE_MEMORY = 6.0
 
 
 @kernel
@@ -55,7 +57,8 @@ def start(
     """On a wall that the body has just flown into, or is about to."""
     wall = body.wall
     wall.is_curving = not body.touch.is_blocked or normal != body.touch.normal
-    wall.barred_for, wall.escaping_for, wall.has_escaped = 0.0, 0.0, False
+    wall.barred_for, wall.escaping_for = 0.0, 0.0
+    wall.has_escaped = wall.has_escaped and body.time < wall.not_before + ESCAPE_MEMORY
     wall.is_at_rim, wall.is_spanning = False, False
     retract(body.log, EventKind.HIT)
     take_over(body, Mode.WALL, Reason.WALL)

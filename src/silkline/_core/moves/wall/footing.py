@@ -66,7 +66,7 @@ class WallRun(Record):
     barred_for: float
     # How much longer it runs level, to get out from under an overhang that is too deep.
     escaping_for: float
-    # Whether this run has had to, and which way it went, as seen from the wall.
+    # Whether it has lately had to, and which way it went, as seen from the wall.
     has_escaped: bool
     escapes_right: bool
     is_at_rim: bool

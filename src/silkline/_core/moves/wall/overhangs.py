@@ -13,6 +13,7 @@ from silkline._core.model.body import capsule_of
 from silkline._core.motion.contact import place
 from silkline._core.moves.wall.footing import HOP_SPEED, SAME_LEAN, UPRIGHT, steer
 from silkline._core.runtime.doors import kernel
+from silkline.spatial.values import Vec3
 
 if TYPE_CHECKING:
     from silkline._core.roster import FullBody, FullKnobs
@@ -33,7 +34,8 @@ CLOSING_SHARE, NEXT_CORNICE_SECONDS = 0.5, 0.3
 @kernel
 def _try_way_out(world: Geometry, tuning: FullKnobs, body: FullBody, step: Vec3) -> bool:
     wall, shape = body.wall, capsule_of(tuning)
-    out, deepest = body.position, DEEPEST_CANOPY if wall.has_escaped else DEEPEST_OVERHANG
+    is_second_try = wall.has_escaped and body.intent.down.swing
+    out, deepest = body.position, DEEPEST_CANOPY if is_second_try else DEEPEST_OVERHANG
     # An eave that slopes down turns each step aside, so it takes more of them.
     for steps in range(1, int(MOST_STEPS_A_METRE * deepest)):
         last, out = out, shift(world, shape, out, step)

@@ -65,7 +65,9 @@ SKIM_CORNER = 0.8
 
 @kernel
 def end(body: FullBody, reason: Reason) -> None:
-    rest = 0.0 if reason in (Reason.VAULT, Reason.TELEPORT) else COOL_OFF
+    is_clear = reason in (Reason.VAULT, Reason.TELEPORT)
+    rest = 0.0 if is_clear else COOL_OFF
+    body.wall.has_escaped = body.wall.has_escaped and not is_clear
     body.wall.not_before = body.time + (2.0 * rest if reason == Reason.BLOCKED else rest)
     body.touch.is_blocked, body.tilt = False, ZERO
     announce(body, EventKind.WALL_RUN_END, reason, body.wall.part)
