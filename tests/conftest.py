@@ -1,4 +1,6 @@
+import gc
 import os
+import tempfile
 
 import pytest
 from hypothesis import settings
@@ -18,12 +20,26 @@ def pytest_runtest_makereport():
     return report
 
 
+def pytest_collection_finish():
+    # Or else every full collection of garbage would go through all the libraries' objects.
+    gc.freeze()
+
+
+@pytest.fixture(scope="session")
+def shared_home(tmp_path_factory):
+    """One for all the workers, so that fonts are listed and shaders compiled only once."""
+    base = tmp_path_factory.getbasetemp()
+    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "home"
+    folder.mkdir(exist_ok=True)
+    return folder
+
+
 @pytest.fixture(autouse=True)
-def away_from_home(tmp_path_factory, monkeypatch):
+def away_from_home(shared_home, monkeypatch):
     """No test opens a window on the real display, or touches the real settings."""
     monkeypatch.delenv("DISPLAY", raising=False)
-    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path_factory.mktemp("config")))
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.getbasetemp() / "cache"))
+    monkeypatch.setenv("XDG_CONFIG_HOME", tempfile.mkdtemp(dir=shared_home))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(shared_home / "cache"))
 
 
 @pytest.fixture(scope="session")
