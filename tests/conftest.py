@@ -1,5 +1,8 @@
+import atexit
 import gc
+import io
 import os
+import sys
 import tempfile
 
 import pytest
@@ -7,6 +10,7 @@ from hypothesis import settings
 from scenes import real_data
 
 import silkline as sl
+from silkline import cli
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -40,6 +44,24 @@ def away_from_home(shared_home, monkeypatch):
     monkeypatch.delenv("DISPLAY", raising=False)
     monkeypatch.setenv("XDG_CONFIG_HOME", tempfile.mkdtemp(dir=shared_home))
     monkeypatch.setenv("XDG_CACHE_HOME", str(shared_home / "cache"))
+
+
+@pytest.fixture
+def run(monkeypatch, tmp_path):
+    """Runs a command in this process, and gives its exit code, its output and its messages."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(atexit, "register", lambda *arguments: None)
+
+    def run(*arguments, encoding="utf-8"):
+        streams = [io.TextIOWrapper(io.BytesIO(), encoding) for _ in range(2)]
+        with monkeypatch.context() as patch, pytest.raises(SystemExit) as ending:
+            patch.setattr(sys, "argv", ["silkline", *map(str, arguments)])
+            patch.setattr(sys, "stdout", streams[0])
+            patch.setattr(sys, "stderr", streams[1])
+            cli.main()
+        return ending.value.code, *(each.buffer.getvalue().decode(encoding) for each in streams)
+
+    return run
 
 
 @pytest.fixture(scope="session")

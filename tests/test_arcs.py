@@ -160,7 +160,7 @@ def test_the_landing_point_is_on_the_floor():
     assert hero.predict(3).landing == approx((0, 20, 0), abs=1e-6)
 
 
-def test_from_the_shell(tmp_path):
+def test_from_the_shell(run, tmp_path):
     result = silkline(
         "aim", "--target", "0,30,5", "--speed", 20, "--json", "--plot", tmp_path / "a.png"
     )
@@ -168,5 +168,5 @@ def test_from_the_shell(tmp_path):
         [36.13, 63.33], abs=0.01
     )
     assert (tmp_path / "a.png").exists()
-    assert "least speed is 20.04" in silkline("aim", "--target", "0,41,0", "--speed", 20).stdout
-    assert "only one of" in silkline("aim", "--target", "0,9,0", "--speed", 9, "--time", 1).stderr
+    assert "least speed is 20.04" in run("aim", "--target", "0,41,0", "--speed", 20)[1]
+    assert "only one of" in run("aim", "--target", "0,9,0", "--speed", 9, "--time", 1)[2]

@@ -127,9 +127,9 @@ def test_bad_input_names_its_cause(target, complaint):
         sl.bearing(np.zeros((2, 3)), NORTH, target)
 
 
-def test_from_the_shell():
+def test_from_the_shell(run):
     result = silkline(
         "bearing", "--target", "-10,30,10", "--axes", "unity", "--euler", "0,-90,0", "--json"
     )
     assert json.loads(result.stdout)["angle"] == approx(45)
-    assert "takes 3 numbers" in silkline("bearing", "--target", "1,2").stderr
+    assert "takes 3 numbers" in run("bearing", "--target", "1,2")[2]

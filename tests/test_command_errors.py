@@ -1,8 +1,6 @@
 """No command ends in a traceback: not for a name, a console, a disk or Ctrl+C."""
 
-import atexit
 import ctypes
-import io
 import json
 import os
 import shutil
@@ -23,24 +21,6 @@ from silkline.lab import compare
 # Another script, half a character, a terminal's escape, markup, mathematics, and no character.
 NAME = "早稲田\ud800\x1b[31m\x07[/b]$x^{$<&\uffff"
 SHOWN = "早稲田\ufffd [31m [/b]$x^{$<&\ufffd"
-
-
-@pytest.fixture
-def run(monkeypatch, tmp_path):
-    """Runs a command in this process, and gives its exit code, its output and its messages."""
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(atexit, "register", lambda *arguments: None)
-
-    def run(*arguments, encoding="utf-8"):
-        streams = [io.TextIOWrapper(io.BytesIO(), encoding) for _ in range(2)]
-        with monkeypatch.context() as patch, pytest.raises(SystemExit) as ending:
-            patch.setattr(sys, "argv", ["silkline", *map(str, arguments)])
-            patch.setattr(sys, "stdout", streams[0])
-            patch.setattr(sys, "stderr", streams[1])
-            cli.main()
-        return ending.value.code, *(each.buffer.getvalue().decode(encoding) for each in streams)
-
-    return run
 
 
 @pytest.fixture

@@ -30,14 +30,14 @@ def test_a_ride_through_manhattan_is_plotted_and_written(manhattan_file, tmp_pat
 
 
 @pytest.mark.parametrize("preset", ["physical", "classic"])
-def test_the_unassisted_presets_are_ridden_by_hand(preset):
-    assert json.loads(silkline("simulate", "--preset", preset, "--json").stdout)["swings"] >= 2
+def test_the_unassisted_presets_are_ridden_by_hand(preset, run):
+    assert json.loads(run("simulate", "--preset", preset, "--json")[1])["swings"] >= 2
 
 
-def test_users_text_is_not_markup(tmp_path):
+def test_users_text_is_not_markup(run, tmp_path):
     name = "[bold]$x^{$ :smile:"
     (tmp_path / "a.osm").write_text((DATA / "block.osm").read_text().replace("Rue de l'Été", name))
-    assert name in silkline("simulate", "a.osm", "--plot", "a.png", cwd=tmp_path).stdout
+    assert name in run("simulate", "a.osm", "--plot", "a.png")[1]
 
 
 @pytest.mark.parametrize(
@@ -53,11 +53,11 @@ def test_users_text_is_not_markup(tmp_path):
         (["a.osm", "--out", "a.osm"], "overwritten"),
     ],
 )
-def test_a_mistake_gets_one_line_and_no_file(arguments, complaint, tmp_path):
-    result = silkline("simulate", *arguments, cwd=tmp_path)
-    assert (result.returncode, result.stdout) == (1, "")
-    assert complaint in result.stderr
-    assert "Traceback" not in result.stderr
+def test_a_mistake_gets_one_line_and_no_file(arguments, complaint, run, tmp_path):
+    code, output, messages = run("simulate", *arguments)
+    assert (code, output) == (1, "")
+    assert complaint in messages
+    assert "Traceback" not in messages
     assert not list(tmp_path.iterdir())
 
 

@@ -109,7 +109,7 @@ def test_ten_restless_minutes_take_under_5_mb(city, tmp_path):
     assert (tmp_path / "a.silk").stat().st_size < 5e6
 
 
-def test_a_crash_keeps_all_but_the_last_second(tmp_path):
+def test_a_crash_keeps_all_but_the_last_second(run, tmp_path):
     script = """
 import os, silkline as sl
 hero = sl.Swinger(sl.World.empty(), (0, 0, 0))
@@ -121,7 +121,7 @@ os._exit(1)
     python("-c", script, cwd=tmp_path)
     replay = sl.Replay(tmp_path / "a.silk")
     assert (replay.ticks >= 530 - 120, replay.is_complete, replay.verify()) == (True, False, None)
-    assert "cut short" in silkline("replay", "a.silk", "--json", cwd=tmp_path).stderr
+    assert "cut short" in run("replay", "a.silk", "--json")[2]
 
 
 def test_a_replay_gives_the_figures_of_simulate_a_plot_and_a_video(tmp_path):
@@ -144,18 +144,18 @@ def test_a_replay_gives_the_figures_of_simulate_a_plot_and_a_video(tmp_path):
     assert (tmp_path / "a.png").exists()
 
 
-def test_verify_names_the_first_tick_that_differs(tmp_path):
+def test_verify_names_the_first_tick_that_differs(run, tmp_path):
     hero = hang(20, 60)
     with sl.Recorder(hero, tmp_path / "a.silk"):
         play(hero, 1)
         hero._body.velocity += (1e-13, 0, 0)
         play(hero, 1)
     assert sl.Replay(tmp_path / "a.silk").verify() == 121
-    result = silkline("replay", "a.silk", "--verify", cwd=tmp_path)
-    assert (result.returncode, "tick 121" in result.stderr) == (1, True)
+    code, _, messages = run("replay", "a.silk", "--verify")
+    assert (code, "tick 121" in messages) == (1, True)
 
 
-def test_a_changed_level_is_named_and_the_figures_still_come(tmp_path):
+def test_a_changed_level_is_named_and_the_figures_still_come(run, tmp_path):
     level = shutil.copy(DATA / "block.osm", tmp_path / "block.osm")
     hero = sl.Swinger(sl.World.load(level))
     with sl.Recorder(hero, tmp_path / "a.silk"):
@@ -164,9 +164,7 @@ def test_a_changed_level_is_named_and_the_figures_still_come(tmp_path):
     with pytest.raises(ValueError, match=r"block\.osm has changed"):
         sl.Replay(tmp_path / "a.silk").verify()
     assert sl.Replay(tmp_path / "a.silk").verify(DATA / "block.osm") is None
-    assert (
-        json.loads(silkline("replay", "a.silk", "--json", cwd=tmp_path).stdout)["swings"] == swings
-    )
+    assert json.loads(run("replay", "a.silk", "--json")[1])["swings"] == swings
 
 
 def test_the_first_format_still_plays():

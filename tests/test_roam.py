@@ -66,7 +66,7 @@ def test_the_command_prints_and_plots(tmp_path):
     assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")
 
 
-def test_the_command_refuses_a_small_level_and_writes_nothing(tmp_path):
-    done = silkline("roam", DATA / "tower.obj", "--plot", "a.png", cwd=tmp_path)
-    assert (done.returncode, done.stdout, list(tmp_path.iterdir())) == (1, "", [])
-    assert done.stderr.startswith("Error: This level has too few trips")
+def test_the_command_refuses_a_small_level_and_writes_nothing(run, tmp_path):
+    code, output, messages = run("roam", DATA / "tower.obj", "--plot", "a.png")
+    assert (code, output, list(tmp_path.iterdir())) == (1, "", [])
+    assert messages.startswith("Error: This level has too few trips")

@@ -133,10 +133,10 @@ def test_a_plot_of_one_knob_shows_all_its_points(expected):
         (["tune", "--speed", "30", "--knob", "rope.wrap"], "no number"),
     ],
 )
-def test_a_mistake_is_named_before_any_work(arguments, words, tmp_path):
-    result = silkline(*arguments, cwd=tmp_path)
-    assert (result.returncode, words in result.stderr) == (1, True), result.stderr
-    assert "Traceback" not in result.stderr
+def test_a_mistake_is_named_before_any_work(arguments, words, run):
+    code, _, messages = run(*arguments)
+    assert (code, words in messages) == (1, True), messages
+    assert "Traceback" not in messages
 
 
 def test_nimble_meets_the_goals_that_it_was_tuned_for_in_another_city():
