@@ -156,13 +156,17 @@ def _counts_and_tops(ride: Ride, is_first: bool) -> tuple[list[int], list[float]
     ]
 
 
-def measure(stretches: Iterable[Ride]) -> tuple[Figures, list[Swing]]:
-    """A ride's figures, and the swings that its finish did not cut short. It keeps no stretch."""
+def measure(stretches: Iterable[Ride], *, find_swings: bool = True) -> tuple[Figures, list[Swing]]:
+    """A ride's figures, and the swings that its finish did not cut short. It keeps no stretch.
+
+    Finding the swings is most of the work. Without it, there are none in the figures either.
+    """
     found, parts, began = _Swings(), [], 0.0
     for index, ride in enumerate(stretches):
         began = began if index else ride.track["time"][0]
         parts.append(_counts_and_tops(ride, is_first=index == 0))
-        found.add(ride)
+        if find_swings:
+            found.add(ride)
     hits, touches, wall_runs = np.sum([counts for counts, _ in parts], axis=0).tolist()
     furthest, speed, acceleration, turn_rate = np.max([tops for _, tops in parts], axis=0).tolist()
     swings, seconds = found.all(), float(ride.track["time"][-1] - began)

@@ -143,7 +143,8 @@ def ride_course(
     tally, world = Tally(), course.world
 
     def measure(route: Route, style: Style, seed: int) -> tuple[Figures, list[Swing]]:
-        return metrics.measure(_until(stop, rider.stretches(world, tuning, route, style, seed)))
+        stretches = _until(stop, rider.stretches(world, tuning, route, style, seed))
+        return metrics.measure(stretches, find_swings=style == Style.STEADY)
 
     for route in (course.route, course.route.reversed()):
         dice = np.random.default_rng(zlib.crc32(route.points.round(2).tobytes()))
