@@ -2,21 +2,14 @@
 
 import os
 import shutil
+import signal
 import subprocess
 import sys
+import tempfile
 import time
 from contextlib import contextmanager
-from pathlib import Path
 
-import panda3d
 import pytest
-
-# A virtual screen has no refresh to wait for, so a game would draw flat out, on every core.
-PRC_FOLDERS = (
-    Path(__file__).parent / "data" / "steady_frames",
-    Path(panda3d.__file__).parent / "etc",
-)
-STEADY_FRAMES = {"PANDA_PRC_PATH": os.pathsep.join(map(str, PRC_FOLDERS))}
 
 DRAG_FIRST_SLIDER = (
     "mousemove 108 70",
@@ -28,18 +21,39 @@ DRAG_FIRST_SLIDER = (
     "mouseup 1",
 )
 
+# The command, which also adds a byte to a file after each frame, and closes its window on a signal.
+COUNTING_FRAMES = """
+import builtins, signal, sys
+from direct.task.Task import TaskManager
+from silkline.cli import main
+frames, step = open(sys.argv.pop(1), "wb", buffering=0), TaskManager.step
+TaskManager.step = lambda self: (step(self), frames.write(b"."))
+signal.signal(signal.SIGUSR1, lambda *_: builtins.base.userExit())
+main()
+"""
+# The frame under way may have missed an input. The next one takes it, and the third acts on it.
+FRAMES_TO_ACT = 3
+
 
 class Player:
-    def __init__(self, process, env):
-        self.process, self.env = process, env
+    def __init__(self, process, env, frames):
+        self.process, self.env, self._frames = process, env, frames
 
     def do(self, *commands):
-        """Each is the words of an xdotool command, or seconds to wait."""
+        """Each is the words of an xdotool command, or seconds to wait, and more if frames lag."""
         for command in commands:
             if isinstance(command, str):
                 subprocess.run(["xdotool", *command.split()], env=self.env, check=True, timeout=200)
             else:
+                due = os.fstat(self._frames).st_size + FRAMES_TO_ACT
                 time.sleep(command)
+                deadline = time.monotonic() + 120
+                while os.fstat(self._frames).st_size < due and self.process.poll() is None:
+                    assert time.monotonic() < deadline, "the game hangs"
+                    time.sleep(0.01)
+
+    def close_window(self):
+        self.process.send_signal(signal.SIGUSR1)
 
     def wait_for(self, words):
         while words not in (line := self.process.stderr.readline()):
@@ -67,14 +81,16 @@ def virtual_screen():
 
 @contextmanager
 def playing(*arguments, cwd=None, command="play"):
-    line = [sys.executable, "-m", "silkline", command, "--size", "640x360", *map(str, arguments)]
+    start = [sys.executable, "-c", COUNTING_FRAMES]
+    line = [command, "--size", "640x360", *map(str, arguments)]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with (
         virtual_screen() as env,
-        subprocess.Popen(line, env=env | STEADY_FRAMES, cwd=cwd, **pipes) as game,
+        tempfile.NamedTemporaryFile() as frames,
+        subprocess.Popen([*start, frames.name, *line], env=env, cwd=cwd, **pipes) as game,
     ):
         try:
-            player = Player(game, env)
+            player = Player(game, env, frames.fileno())
             player.wait_for("Playing")
             player.do("mousemove 320 180", 0.5)
             yield player

@@ -17,14 +17,15 @@ from silkline.game.stored import config_folder
 def test_real_keys_chain_swings_and_the_mouse_turns_the_view():
     config_folder().mkdir()
     (config_folder() / "settings.toml").write_text("drift = false")
-    with playing("--seconds", 14, "--json") as player:
+    with playing("--json") as player:
         # The right shift key is held too: it must not turn space into another button.
         player.do("keydown 62", "keydown w", 0.3, "key space", 0.4, "mousedown 1", 10.5)
         player.do(*["mousemove_relative 50 0", 0.15] * 6)
+        player.close_window()
         result = json.loads(player.result())
     assert result["swings"] >= 3
     assert result["distance"] > 200
-    assert result["heading"] == approx(300 * DEGREES_PER_PIXEL, abs=6.1)
+    assert result["heading"] == approx(300 * DEGREES_PER_PIXEL)
 
 
 def test_the_menu_rebinds_and_the_panel_tunes_and_both_are_saved(tmp_path):

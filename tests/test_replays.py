@@ -63,7 +63,7 @@ def test_bends_are_drawn_in_a_replay(tmp_path):
 
 
 def test_real_input_with_a_slider_and_a_respawn_verifies_and_can_be_watched(tmp_path):
-    with playing("--record", "a.silk", "--seconds", 6, cwd=tmp_path) as player:
+    with playing("--record", "a.silk", cwd=tmp_path) as player:
         player.do(
             "keydown w",
             "mousedown 1",
@@ -81,7 +81,9 @@ def test_real_input_with_a_slider_and_a_respawn_verifies_and_can_be_watched(tmp_
             "key r",
             0.2,
             "mousedown 1",
+            2.5,
         )
+        player.close_window()
         player.result()
     calls = {call[0] for calls in sl.Replay(tmp_path / "a.silk")._calls.values() for call in calls}
     assert {"tuning", "teleport"} <= calls
