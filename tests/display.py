@@ -11,12 +11,17 @@ from contextlib import contextmanager
 
 import pytest
 
+from silkline.tuning._knob_table import KNOBS
+
+# The panel opens on the swing's knobs, whose rows are 15 pixels apart.
+_SWING_KINDS = [knob.kind for key, knob in KNOBS.items() if key.startswith("swing.")]
+_SLIDER_Y = 70 + 15 * _SWING_KINDS.index(float)
 DRAG_FIRST_SLIDER = (
-    "mousemove 108 70",
+    f"mousemove 108 {_SLIDER_Y}",
     0.3,
     "mousedown 1",
     0.2,
-    "mousemove 140 70",
+    f"mousemove 140 {_SLIDER_Y}",
     0.3,
     "mouseup 1",
 )
