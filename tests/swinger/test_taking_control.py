@@ -2,9 +2,10 @@
 
 import numpy as np
 import pytest
-from scenes import ARCADE, FORWARD, HOLD, avenue, boxes, play
+from scenes import ARCADE, FORWARD, HOLD, PRESETS, avenue, boxes, play
 
 import silkline as sl
+from silkline.input import BUTTONS
 
 OFF = ARCADE.replace({"swing.enabled": False})
 
@@ -30,6 +31,18 @@ def test_turned_off_it_drops_the_web_and_turned_on_the_held_button_fires():
     assert told == [("release", "let_go")]
     hero.tuning = ARCADE
     assert hero.preview_anchor().chosen.anchor == hero.step(HOLD).ropes[0].anchor
+
+
+@pytest.mark.parametrize("tuning", PRESETS)
+def test_turned_off_he_moves_as_if_the_web_buttons_were_up(city, tuning):
+    dice = np.random.default_rng(2)
+    tired = sl.Swinger(city, tuning=tuning.replace({"swing.enabled": False}))
+    idle = sl.Swinger(city, tuning=tuning)
+    for _ in range(40):
+        held = {name: dice.random() < 0.4 for name in BUTTONS}
+        asked = sl.Input(move=dice.uniform(-1, 2, 2), look=dice.normal(size=3), **held)
+        without = asked.replace(swing=False, swing_left=False, swing_right=False)
+        assert play(tired, 0.3, asked)[-1] == play(idle, 0.3, without)[-1]
 
 
 def test_a_sharp_turn_whips_only_while_it_is_on():

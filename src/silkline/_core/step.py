@@ -15,6 +15,7 @@ from silkline._core.motion.carry import carry_along, enter_frame, leave_frame
 from silkline._core.motion.contact import keep_clear, place, try_to_stand
 from silkline._core.motion.crushed import crawl, forget_ghost
 from silkline._core.motion.intent import read_command
+from silkline._core.motion.plane import keep_to_plane
 from silkline._core.motion.run import check_footing, show_bumps, smooth_bumps
 from silkline._core.motion.timing import join_in, keep_time, seen_by
 from silkline._core.motion.zones import cross_zones, has_zones
@@ -43,11 +44,22 @@ def _find_footing(world: Geometry, tuning: FullKnobs, body: FullBody) -> None:
 
 
 @kernel
+def _read_without_swing(tuning: FullKnobs, body: FullBody, command: Command) -> None:
+    """So no move or assist sees the button, and it counts as pressed when swinging comes back."""
+    heard = clone(command)
+    heard.swing = False
+    read_command(tuning, body, heard)
+
+
+@kernel
 def sense(world: Geometry, tuning: FullKnobs, body: FullBody, command: Command) -> None:
     """Take in the input, what the game has done since the last tick, and the surroundings."""
     forget_told(body.log)
     forces.clear(body.forces)
-    read_command(tuning, body, command)
+    if tuning.swing.enabled:
+        read_command(tuning, body, command)
+    else:
+        _read_without_swing(tuning, body, command)
     smooth_bumps(body)
     if has_zones(world, body):
         cross_zones(world, tuning, body, body.position, world.clock.time)
@@ -130,6 +142,8 @@ def step(shared: Geometry, tuning: FullKnobs, body: FullBody, command: Command) 
     else:
         body.frame.knows_carrier = False
     show_bumps(body)
+    if tuning.body.side_on:
+        keep_to_plane(world, tuning, body, start.y)
     if has_zones(world, body):
         cross_zones(world, tuning, body, start, world.clock.since)
     _pass_time(tuning, body)

@@ -44,8 +44,9 @@ class Tuning(MoveKnobs):
             raise BadValueError(f"Unknown preset {preset!r}: {suggest(preset, PRESETS)}")
         checked = _knob_table.build(PRESETS[preset] | dict(values))
         packed = pack(checked)
-        # A whip is a web like any other.
-        packed.whip.enabled &= checked.swing.enabled
+        if checked.body.side_on:
+            # A whip swings the body out to the side, and the fit is to a town's streets.
+            packed.whip.enabled = packed.assist.fit = False
         vars(self).update(checked, _preset=preset, _knobs=checked, _packed=packed)
         return self
 

@@ -2,6 +2,7 @@
 
 import math
 
+from silkline._core.assist import side_on
 from silkline._core.assist.assists import help_from, wanted_clearance
 from silkline._core.assist.fit import fitted, lowness
 from silkline._core.assist.grapples import aimed_at, grapple_point, grapple_rows
@@ -73,6 +74,7 @@ COST_OF_SLOWNESS = 0.1
 COST_OF_SCRAPING = 0.15
 COST_OF_FLATNESS = 0.4
 COST_OF_LINGERING = 0.2
+COST_OF_WALL = 4.0
 # A grapple point's faults of place cost this share of another anchor's.
 GRAPPLE_SHARE = 0.5
 # An arc that drops or rises less than this, in metres, does not read as a swing.
@@ -127,9 +129,10 @@ def _propose(tuning: Knobs, body: Body, end: Vec3, part: int, candidate: Candida
 def _ideal_pivot(tuning: Knobs, body: Body) -> tuple[float, float]:
     """How far ahead, and how far up."""
     if body.modifiers.wants_flat_web or is_grounded(body.mode):
-        return FLAT_REACH, FLAT_HEIGHT
+        return FLAT_REACH * tuning.scale, FLAT_HEIGHT * tuning.scale
     return (
-        IDEAL_REACH + IDEAL_REACH_SECONDS * tuning.flow.leisure * norm(body.velocity),
+        IDEAL_REACH * tuning.scale
+        + IDEAL_REACH_SECONDS * tuning.flow.leisure * norm(body.velocity),
         tuning.flow.anchor_height * (1.0 + CLIMB_ANCHOR_HEIGHT * body.intent.climb),
     )
 
@@ -138,6 +141,11 @@ def _ideal_pivot(tuning: Knobs, body: Body) -> tuple[float, float]:
 def _gather(world: Geometry, tuning: Knobs, body: Body, candidates: Rows[Candidate]) -> None:
     course, count = body.intent.course, 0
     reach, height = _ideal_pivot(tuning, body)
+    if tuning.body.side_on:
+        for index in range(FOUND_CANDIDATES):
+            way = side_on.way_to_try(world, tuning, body, (reach, height), index, FOUND_CANDIDATES)
+            _shoot(world, tuning, body, way, candidates[index])
+        return
     for side in (right_of(course), -right_of(course)):
         for sine, cosine in _AZIMUTH_WAYS:
             level = course * cosine + side * sine
@@ -200,9 +208,9 @@ def _judge_place(tuning: Knobs, body: Body, street: float, candidate: Candidate)
     candidate.pivot = _pivot_for(tuning, body, candidate.anchor)
     web, rope = candidate.anchor - body.position, candidate.pivot - body.position
     low = lowness(tuning, body, candidate.anchor.z)
-    if min(norm(web), 2.0 * norm(rope)) < NEAREST_ANCHOR:
+    if min(norm(web), 2.0 * norm(rope)) < NEAREST_ANCHOR * tuning.scale:
         candidate.refusal = Reason.TOO_CLOSE
-    elif web.z < fitted(LOWEST_ANCHOR, LOW_ANCHOR, low):
+    elif web.z < fitted(LOWEST_ANCHOR, LOW_ANCHOR, low) * min(2.0 * tuning.scale, 1.0):
         candidate.refusal = Reason.TOO_LOW
     elif dot(web, course) < 0.0:
         candidate.refusal = Reason.BEHIND
@@ -218,7 +226,7 @@ def _judge_place(tuning: Knobs, body: Body, street: float, candidate: Candidate)
             + COST_OF_WIDTH * abs(dot(rope, side))
             + COST_OF_REELING * fitted(1.0, LOW_SHARE, low) * max(norm(rope) - clears, 0.0)
             + (COST_OF_SAME_HAND if candidate.hand == body.last_hand else 0.0)
-        )
+        ) / tuning.scale
 
 
 @kernel
@@ -227,7 +235,7 @@ def _cost_of_arc(tuning: Knobs, street: float, low: float, arc: Outcome) -> floa
     shape = (
         COST_OF_DURATION * abs(arc.seconds_on_rope - tuning.flow.swing_time)
         + COST_OF_SCRAPING * max(street + tuning.flow.clearance / 2.0 - arc.lowest, 0.0)
-        + COST_OF_FLATNESS * max(DEEP_ENOUGH - min(arc.drop, arc.rise), 0.0)
+        + COST_OF_FLATNESS * max(DEEP_ENOUGH - min(arc.drop, arc.rise) / tuning.scale, 0.0)
     )
     lingering = COST_OF_LINGERING * max(tuning.flow.top_speed - arc.mean_speed, 0.0)
     return (
@@ -276,12 +284,17 @@ def _search(
     _gather(world, tuning, body, candidates)
     count, nearest_miss = _gather_grapples(world, tuning, body, candidates), 0
     body.senses.skyline = _skyline(candidates, count, street)
+    if tuning.body.side_on:
+        # The roof that matters is beyond the swing, and is not seen from here.
+        body.senses.skyline = side_on.open_sky(tuning, body)
     for index in range(count):
         if candidates[index].refusal == Reason.NONE and hand == 1 - candidates[index].hand:
             candidates[index].refusal = Reason.WRONG_SIDE
         if candidates[index].refusal == Reason.NONE:
             _judge_place(tuning, body, street, candidates[index])
             candidates[index].cost *= 1.0 if index < FOUND_CANDIDATES else GRAPPLE_SHARE
+            if tuning.body.side_on and side_on.is_walled_in(world, body, candidates[index].anchor):
+                candidates[index].cost += COST_OF_WALL
         if candidates[nearest_miss].refusal == Reason.OUT_OF_RANGE:
             nearest_miss = index
     best = index = _cheapest_after(candidates, count, -1.0)

@@ -2,6 +2,7 @@
 
 import math
 
+from silkline._core.assist import side_on
 from silkline._core.assist.fit import fitted, lowness
 from silkline._core.maths.vector import (
     ZERO,
@@ -15,7 +16,15 @@ from silkline._core.maths.vector import (
     saturate,
     unit,
 )
-from silkline._core.model.body import HANDS, Body, Rope, free_length, pivot_of, pivot_velocity
+from silkline._core.model.body import (
+    HANDS,
+    LONG_AGO,
+    Body,
+    Rope,
+    free_length,
+    pivot_of,
+    pivot_velocity,
+)
 from silkline._core.model.knobs import Knobs
 from silkline._core.model.names import Mode, is_grounded
 from silkline._core.runtime.doors import kernel
@@ -56,6 +65,8 @@ PIVOT_RETURN_SPEED = 3.0
 REEL_SPEED = 20.0
 REEL_GAIN = 2.4
 SHORTEST_REELED = 6.0
+# A side-on level may have no floor, so a web is reeled to this many times `flow.anchor_height`.
+LONGEST_SIDE_ON = 1.15
 # Looking up or down moves the bottom of the arc by this share of the clearance.
 CLIMB_CLEARANCE = 0.25
 # In a low place: the reel's gain and its shortest rope, and the clearance as a share of the room.
@@ -177,11 +188,18 @@ def wanted_clearance(tuning: Knobs, body: Body, anchor_height: float) -> float:
 def _reel(tuning: Knobs, body: Body, rope: Rope, seconds: float) -> None:
     strength = help_from(tuning, tuning.assist.reel)
     pivot, low = pivot_of(rope), lowness(tuning, body, rope.anchor.z)
-    shortest = fitted(SHORTEST_REELED, LOW_REELED, low)
-    slack = free_length(rope) - max(norm(body.position - pivot), SHORTEST_REELED)
+    shortest, least, longest = (
+        fitted(SHORTEST_REELED, LOW_REELED, low),
+        SHORTEST_REELED,
+        body.modifiers.reel_to,
+    )
+    if tuning.body.side_on:
+        shortest = least = SHORTEST_REELED * tuning.scale
+        longest = min(longest, LONGEST_SIDE_ON * tuning.flow.anchor_height)
+    slack = free_length(rope) - max(norm(body.position - pivot), least)
     rope.length -= max(slack, 0.0) * strength
     clears = pivot.z - body.senses.street_height - wanted_clearance(tuning, body, pivot.z)
-    wanted = max(min(clears, body.modifiers.reel_to), shortest)
+    wanted = max(min(clears, longest), shortest)
     headroom = RUNAWAY * tuning.flow.top_speed + body.surge - norm(body.velocity)
     gain, fastest = (
         fitted(REEL_GAIN, LOW_REEL_GAIN, low),
@@ -207,6 +225,9 @@ def _return_pivot(body: Body, rope: Rope, seconds: float) -> None:
 def tend(tuning: Knobs, body: Body, rope: Rope, seconds: float) -> None:
     """Reel and soften a rope that was fired with help."""
     rope.reel_speed, rope.strongest_pull = 0.0, math.inf
+    if tuning.body.side_on and side_on.has_risen_enough(tuning, body, rope):
+        # The chain sees a swing that has gone on too long, and lets go.
+        rope.driven_for = LONG_AGO
     if tuning.rope.is_damper:
         return
     if body.intent.effort < HELD or help_from(tuning, tuning.assist.pivot_offset) == 0.0:

@@ -2,6 +2,7 @@
 
 import math
 
+from silkline._core.assist import side_on
 from silkline._core.assist.assists import HELD, is_chaining
 from silkline._core.collision.geometry import Geometry
 from silkline._core.collision.queries import RAY, cast
@@ -16,6 +17,9 @@ from silkline.spatial.values import Vec3
 LOOK_INTERVAL = 1.0 / 15.0
 # The street is sought no further down than this, in metres.
 DEEPEST_STREET = 150.0
+# Over a side-on level's pit the body must not think itself high, and let itself fall. There the
+# street is no further below the clearance than this share of `flow.anchor_height`.
+DEEPEST_SIDE_ON = 0.7
 
 # Each wall ray: its angle from the heading in degrees, and the share of the full reach it has.
 WHISKERS = (
@@ -52,6 +56,10 @@ ANCHOR_MARGIN = 0.3
 def street_height(world: Geometry, tuning: Knobs, body: Body) -> float:
     """The higher of the floors straight below and 45 degrees ahead."""
     height = body.position.z - DEEPEST_STREET
+    if tuning.body.side_on:
+        height = (
+            body.position.z - tuning.flow.clearance - DEEPEST_SIDE_ON * tuning.flow.anchor_height
+        )
     for direction in (DOWN, DOWN + body.intent.course):
         hit = cast(world, RAY, body.position, direction * (body.position.z - height))
         if hit.found and hit.normal.z >= tuning.run.floor_cosine:
@@ -130,6 +138,8 @@ def look_around(world: Geometry, tuning: Knobs, body: Body) -> None:
         return
     senses.next_look, senses.room_ahead = LOOK_INTERVAL, 0.0
     senses.street_height = street_height(world, tuning, body)
+    if tuning.body.side_on:
+        senses.skyline = side_on.roof_ahead(world, tuning, body)
     avoids = (
         tuning.assist.wall_avoidance and not is_grounded(body.mode) and body.intent.effort > HELD
     )

@@ -12,7 +12,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from silkline._core.collision.geometry import SKIN
 from silkline._core.maths.elementary import cos, exp
 
-USUAL_SWING_TIME = 1.9
+USUAL_SWING_TIME, USUAL_ANCHOR_HEIGHT = 1.9, 33.0
 
 
 def knob(default: float, *, unit: str, low: float, high: float, doc: str) -> Any:
@@ -43,6 +43,9 @@ class BodyKnobs(Group):
         doc="Slows by this times speed squared. Too high and swings die. 0 turns it off.")
     max_fall_speed: float = knob(45.0, unit="m/s", low=0, high=1000,
         doc="Too low and falls feel like a parachute. 0 turns the cap off.")
+    side_on: bool = option(False,
+        "For a flat game: keep the body at its Y, and seek anchors only in that plane. It turns "
+        "off whips and `assist.fit`.")
 
     @property
     def reach(self) -> float:
@@ -185,7 +188,7 @@ class FlowKnobs(Group):
         doc="Level speed where the push ends and the brake starts. Too high and corners fail.")
     clearance: float = knob(12.0, unit="m", low=0, high=100,
         doc="How far arcs stay above the street. Too high and low districts give no swing.")
-    anchor_height: float = knob(33.0, unit="m", low=3, high=200,
+    anchor_height: float = knob(USUAL_ANCHOR_HEIGHT, unit="m", low=3, high=200,
         doc="How far above the body anchors are sought. Higher gives longer, slower swings.")
     swing_time: float = knob(USUAL_SWING_TIME, unit="s", low=0.6, high=5,
         doc="How long a swing should last. The anchors' height and the gravity must allow it.")
@@ -215,6 +218,11 @@ class Knobs(Group):
     @property
     def tick(self) -> float:
         return 1.0 / self.tick_rate
+
+    @property
+    def scale(self) -> float:
+        """The assists' distances are for a city. A side-on level is smaller, and they with it."""
+        return self.flow.anchor_height / USUAL_ANCHOR_HEIGHT if self.body.side_on else 1.0
 
     @property
     def lean_share(self) -> float:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Annotated
 
-from silkline._core.assist import anchors, chain
+from silkline._core.assist import anchors, chain, side_on
 from silkline._core.assist.assists import HELD, help_from, is_chained
 from silkline._core.collision.geometry import Geometry
 from silkline._core.maths.vector import is_longer
@@ -107,10 +107,15 @@ def _work_each_hand(world: Geometry, tuning: FullKnobs, body: FullBody, command:
 
 
 @kernel
+def _is_due(tuning: FullKnobs, body: FullBody) -> bool:
+    is_too_high = tuning.body.side_on and not side_on.has_fallen_enough(tuning, body)
+    return chain.is_due(tuning, body) and not is_too_high
+
+
+@kernel
 def _stand_down(world: Geometry, tuning: FullKnobs, body: FullBody) -> None:
     """The game has taken the webs away. That costs no stumble, and fires no slingshot."""
-    # A button that is still held counts as pressed when swinging comes back.
-    body.intent.down.swing = body.web.is_retrying = False
+    body.web.is_retrying = False
     for hand in range(HANDS):
         rope = body.ropes[hand]
         rope.is_button_down = False
@@ -138,7 +143,7 @@ def act(world: Geometry, tuning: FullKnobs, body: FullBody, command: Command) ->
     if body.intent.down.swing and not is_roped(body):
         has_leapt = leap_if_asked(tuning, body)
         web.retry_in -= tuning.tick
-        is_due = web.retry_in <= 0.0 if web.is_retrying else has_leapt or chain.is_due(tuning, body)
+        is_due = web.retry_in <= 0.0 if web.is_retrying else has_leapt or _is_due(tuning, body)
         is_next = is_due and body.mode == Mode.AIR and is_chained(tuning, body)
         if body.intent.pressed.swing or is_next:
             _fire(world, tuning, body, command, NO_HAND)
