@@ -19,7 +19,7 @@ from silkline._core.motion.plane import keep_to_plane
 from silkline._core.motion.run import check_footing, show_bumps, smooth_bumps
 from silkline._core.motion.timing import join_in, keep_time, seen_by
 from silkline._core.motion.zones import cross_zones, has_zones
-from silkline._core.ropes import laws, wrap
+from silkline._core.ropes import energy, wrap
 from silkline._core.ropes.carried import seat
 from silkline._core.roster import FullBody, FullKnobs
 from silkline._core.runtime.doors import kernel
@@ -86,11 +86,11 @@ def _settle_ropes(world: Geometry, tuning: FullKnobs, body: FullBody) -> None:
             move = flatten(move)
         start = body.position
         end = shift(world, capsule_of(tuning), start, move)
-        share = laws.affordable_share(tuning, body, end.z - start.z)
+        share = energy.affordable_share(tuning, body, end.z - start.z)
         if share < 1.0 and not is_grounded(body.mode):
             end = shift(world, capsule_of(tuning), start, move * share)
         place(body, end)
-        laws.pay_for_lift(tuning, body, body.position.z - start.z)
+        energy.pay_for_lift(tuning, body, body.position.z - start.z)
     wrap.wrap_ropes(world, tuning, body)
 
 

@@ -1,6 +1,6 @@
 """Fits a swing to its place. Under a low anchor it is short and flat, and keeps its speed."""
 
-from silkline._core.maths.vector import saturate
+from silkline._core.maths.vector import greater, lesser, saturate
 from silkline._core.model.body import Body
 from silkline._core.model.knobs import Knobs
 from silkline._core.runtime.doors import kernel
@@ -16,9 +16,13 @@ def lowness(tuning: Knobs, body: Body, anchor_height: float) -> float:
     """From 0, where the anchor or the skyline leaves room for a full arc, to 1."""
     if not tuning.assist.fit:
         return 0.0
-    top = max(anchor_height, body.senses.skyline)
+    top = greater(anchor_height, body.senses.skyline)
     room = top - body.senses.street_height
-    height = min((room - LOW_TOWN) / LOW_RANGE, (top - body.position.z - ROOF_LEVEL) / ROOF_RANGE)
+    # Every tick of a swing asks this several times, and a product is far quicker than a quotient.
+    height = lesser(
+        (room - LOW_TOWN) * (1.0 / LOW_RANGE),
+        (top - body.position.z - ROOF_LEVEL) * (1.0 / ROOF_RANGE),
+    )
     return (1.0 - saturate(height)) * tuning.assist.strength
 
 

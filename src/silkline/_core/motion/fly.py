@@ -1,6 +1,5 @@
 """Off the ground, with a rope or without."""
 
-import math
 
 from silkline._core.collision.geometry import Geometry
 from silkline._core.maths.vector import UP, ZERO, capped, dot
@@ -9,6 +8,7 @@ from silkline._core.model.frames import has_frames
 from silkline._core.model.knobs import Knobs
 from silkline._core.model.names import Mode, is_falling
 from silkline._core.motion.contact import sweep_and_land
+from silkline._core.ropes.energy import affordable_speed
 from silkline._core.ropes.loose import restrain_all
 from silkline._core.runtime.doors import kernel
 from silkline.spatial.values import Vec3
@@ -52,5 +52,4 @@ def fly(world: Geometry, tuning: Knobs, body: Body, kick: Vec3) -> None:
     sweep_and_land(world, tuning, body, plan_move(tuning, body, kick, tuning.tick))
     if body.touch.is_blocked and is_falling(body.mode) and not has_frames(world, body):
         # A fall that a surface has held back does not earn the speed of a whole one.
-        kinetic = max(body.unroped_energy - tuning.body.gravity * body.position.z, 0.0)
-        body.velocity = capped(body.velocity, math.sqrt(2.0 * kinetic))
+        body.velocity = capped(body.velocity, affordable_speed(tuning, body, 0.0))

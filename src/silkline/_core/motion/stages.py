@@ -14,7 +14,7 @@ from silkline._core.model.hooks import modify
 from silkline._core.model.knobs import Knobs
 from silkline._core.model.names import is_grounded
 from silkline._core.motion import forces
-from silkline._core.ropes import laws, strain
+from silkline._core.ropes import energy, laws, strain
 from silkline._core.ropes.reel import reel_if_asked
 from silkline._core.runtime.doors import kernel
 from silkline.spatial.values import Vec3
@@ -64,5 +64,5 @@ def hold_ropes(tuning: Knobs, body: Body, seconds: float) -> Vec3:
     """After the move. Returns a further move, which takes up what a rope is too short by."""
     laws.hold(tuning, body, body.footing.normal if is_grounded(body.mode) else ZERO, seconds)
     if body.modifiers.keeps_energy and not body.touch.is_blocked:
-        laws.restore_energy(tuning, body)
+        energy.restore(tuning, body)
     return laws.excess(tuning, body, seconds)

@@ -23,6 +23,7 @@ from silkline._core.model.body import (
     set_velocity,
 )
 from silkline._core.model.knobs import Knobs
+from silkline._core.ropes.energy import affordable_speed
 from silkline._core.ropes.sharp_turns import nearest_in_both, nearest_on_floor, share_of_pull
 from silkline._core.runtime.doors import kernel
 from silkline.spatial.values import Vec3
@@ -45,8 +46,6 @@ IN_LINE = 0.02
 STIFF = 4.0
 # In m/s^2: the hardest that an anchor drags a body along a surface which is holding it back.
 HARD_PULL = 100.0
-# Keeping a body's energy changes its speed by no more than this factor in one tick.
-MOST_RESTORED = 1.5
 # The `damper` law scales velocity into this range, in m/s.
 DAMPER_SLOWEST, DAMPER_FASTEST = 1.0, 30.0
 
@@ -85,13 +84,13 @@ def is_taut(rope: Rope, position: Vec3, margin: float) -> bool:
 
 
 @kernel
-def _has_lone_rope(body: Body) -> bool:
+def _has_one_firm_rope(body: Body) -> bool:
     """A rope to a loose thing does not count here: `loose.py` has its law."""
     return body.ropes[LEFT].is_firm != body.ropes[RIGHT].is_firm
 
 
 @kernel
-def _lone_rope(body: Body) -> Rope:
+def _firm_rope(body: Body) -> Rope:
     return body.ropes[LEFT if body.ropes[LEFT].is_firm else RIGHT]
 
 
@@ -218,7 +217,7 @@ def _apply(
 @kernel
 def _is_simple(tuning: Knobs, body: Body, floor_normal: Vec3) -> bool:
     """One rigid rope, off the ground: the usual case, which has an exact answer."""
-    return _has_lone_rope(body) and tuning.rope.stiffness == 0.0 and floor_normal.z == 0.0
+    return _has_one_firm_rope(body) and tuning.rope.stiffness == 0.0 and floor_normal.z == 0.0
 
 
 @kernel
@@ -229,7 +228,7 @@ def _rigid_line(body: Body, rope: Rope) -> Line:
 
 @kernel
 def _restrain_simply(tuning: Knobs, body: Body, velocity: Vec3, seconds: float) -> Vec3:
-    rope = _lone_rope(body)
+    rope = _firm_rope(body)
     line = _rigid_line(body, rope)
     allowed = max(free_length(rope), norm(line.from_pivot)) - shortening(rope) * seconds
     end = line.from_pivot + (velocity - pivot_velocity(rope)) * seconds
@@ -253,7 +252,7 @@ def _ball(tuning: Knobs, body: Body, rope: Rope, end: Vec3, seconds: float) -> t
         # All of the tick's pull is taken here, by the backward Euler method.
         softness, length = softness_of(tuning, seconds) / 2.0, length - shortening(rope) * seconds
         stretched = length + max(norm(end - centre) - length, 0.0) * softness / (1.0 + softness)
-        radius = stretched if _has_lone_rope(body) else max(stretched, norm(to_pivot))
+        radius = stretched if _has_one_firm_rope(body) else max(stretched, norm(to_pivot))
     return centre, max(radius, 0.0)
 
 
@@ -267,8 +266,8 @@ def _restrain_sharply(
     tuning: Knobs, body: Body, velocity: Vec3, floor_normal: Vec3, seconds: float
 ) -> Vec3:
     end, mass = velocity * seconds, tuning.body.mass
-    first = _lone_rope(body)
-    second = first if _has_lone_rope(body) else body.ropes[RIGHT]
+    first = _firm_rope(body)
+    second = first if _has_one_firm_rope(body) else body.ropes[RIGHT]
     one, one_radius = _ball(tuning, body, first, end, seconds)
     other, other_radius = _ball(tuning, body, second, end, seconds)
     if floor_normal.z == 0.0:
@@ -302,7 +301,7 @@ def _is_sharp(tuning: Knobs, body: Body, move: Vec3, is_on_foot: bool, seconds: 
                 return True
     if softness > STIFF:
         return False
-    if is_on_foot or _has_lone_rope(body):
+    if is_on_foot or _has_one_firm_rope(body):
         return is_on_foot
     axis = unit(pivot_of(right) - pivot_of(left))
     to_left, to_right = pivot_of(left) - body.position, pivot_of(right) - body.position
@@ -382,8 +381,8 @@ def hold(tuning: Knobs, body: Body, floor_normal: Vec3, seconds: float) -> None:
     if tuning.rope.is_damper:
         return
     if _is_simple(tuning, body, floor_normal):
-        _hold_simply(tuning, body, _lone_rope(body), seconds)
-    elif floor_normal.z == 0.0 or not _lone_rope(body).is_sharp:
+        _hold_simply(tuning, body, _firm_rope(body), seconds)
+    elif floor_normal.z == 0.0 or not _firm_rope(body).is_sharp:
         _hold_both(tuning, body, floor_normal, seconds)
 
 
@@ -393,11 +392,10 @@ def _hold_simply(tuning: Knobs, body: Body, rope: Rope, seconds: float) -> None:
         line = _rigid_line(body, rope)
         speed = _outward_speed(rope, line, body.velocity, seconds)
         body.velocity += _apply(tuning, body, rope, line, speed, seconds)
-    elif rope.tension > 0.0 and body.touch.is_blocked:
-        # A wall turned the body off the rope's circle, so the first pull has no second to undo it.
+    if rope.tension > 0.0 and body.touch.is_blocked:
+        # A wall turned the body off the rope's circle, so the second pull does not undo the first.
         work = rope.tension / tuning.body.mass * _drive(rope) * seconds
-        kinetic = max(body.unroped_energy + work - tuning.body.gravity * body.position.z, 0.0)
-        slower = capped(body.velocity, math.sqrt(2.0 * kinetic))
+        slower = capped(body.velocity, affordable_speed(tuning, body, work))
         body.forces.tension += set_velocity(tuning, body, slower)
 
 
@@ -435,16 +433,6 @@ def _hold_both(tuning: Knobs, body: Body, floor_normal: Vec3, seconds: float) ->
 
 
 @kernel
-def restore_energy(tuning: Knobs, body: Body) -> None:
-    """Give back what a rope's catch took, and take back what its reel gave."""
-    speed = norm(body.velocity)
-    if speed > 1.0:
-        kinetic = max(body.unroped_energy - tuning.body.gravity * body.position.z, 0.0)
-        factor = clamp(math.sqrt(2.0 * kinetic) / speed, 1.0 / MOST_RESTORED, MOST_RESTORED)
-        body.forces.assist += set_velocity(tuning, body, body.velocity * factor)
-
-
-@kernel
 def excess(tuning: Knobs, body: Body, seconds: float) -> Vec3:
     """This tick's share of the move that would bring the body back within its ropes."""
     move = ZERO
@@ -457,22 +445,3 @@ def excess(tuning: Knobs, body: Body, seconds: float) -> Vec3:
             if over > TAUT:
                 move += unit(to_pivot) * over
     return capped(move, TAKE_UP_SPEED * seconds)
-
-
-@kernel
-def affordable_share(tuning: Knobs, body: Body, lift: float) -> float:
-    """How much of a lift the body's speed, or the energy that it lost in this tick, can pay for."""
-    cost = tuning.body.gravity * lift
-    if cost <= 0.0 or body.ropes[LEFT].is_drawing or body.ropes[RIGHT].is_drawing:
-        return 1.0
-    lost = body.unroped_energy - tuning.body.gravity * body.position.z
-    return min(max(dot(body.velocity, body.velocity) / 2.0, lost) / cost, 1.0)
-
-
-@kernel
-def pay_for_lift(tuning: Knobs, body: Body, lift: float) -> None:
-    """Take out of the speed the height that taking up an accidental excess gave."""
-    if lift > 0.0 and not (body.ropes[LEFT].is_drawing or body.ropes[RIGHT].is_drawing):
-        squared = dot(body.velocity, body.velocity) - 2.0 * tuning.body.gravity * lift
-        slower = unit(body.velocity) * math.sqrt(max(squared, 0.0))
-        body.forces.tension += set_velocity(tuning, body, slower)
