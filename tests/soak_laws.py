@@ -96,18 +96,37 @@ def unexplained_energy(tuning, before, after):
     return np.flatnonzero(gain > allowed + ripple + (gravity * tick) ** 2 + 1e-3)
 
 
-def _has_a_way_round(auditor, start, end, length):
-    """Whether some path with one corner, and no longer than this, passes through nothing."""
-    dice, middle = np.random.default_rng(0), (start + end) / 2
-    corners = middle + (end - start) * dice.uniform(-0.6, 0.6, (3000, 1))
-    corners += dice.normal(size=(3000, 3)) * length / 4 * dice.random((3000, 1)) ** 2
-    corners = corners[size(corners - start) + size(corners - end) <= length]
-    if not len(corners):
-        return False
-    blocked = [
-        auditor.crossings(np.broadcast_to(each, corners.shape), corners) for each in (start, end)
+def _turning_points(auditor, start, end, length, dice):
+    """Places within a path's reach: just off the edges near its chord, and anywhere."""
+    middle, count = (start + end) / 2, 20_000
+    is_near = ((auditor.lows < middle + length / 2) & (auditor.highs > middle - length / 2)).all(1)
+    triangles = auditor.triangles[dice.choice(np.flatnonzero(is_near), count)]
+    side, rows = dice.integers(3, size=count), np.arange(count)
+    first, edges = triangles[rows, side], triangles[rows, side - 1] - triangles[rows, side]
+    on_chord = start + (end - start) * dice.random((count, 1))
+    along = ((on_chord - first) * edges).sum(1) / np.maximum((edges * edges).sum(1), 1e-12)
+    beside = first + edges * np.clip(along, 0, 1)[:, None] + dice.normal(size=(count, 3)) * 0.1
+    anywhere = on_chord + dice.normal(size=(count, 3)) * length / 4 * dice.random((count, 1)) ** 2
+    return [
+        each[size(each - start) + size(each - end) <= length][:120] for each in (beside, anywhere)
     ]
-    return len(np.union1d(*blocked)) < len(corners)
+
+
+def _has_a_way_round(auditor, start, end, length):
+    """Whether some path, with any corners and no longer than this, passes through nothing."""
+    dice = np.random.default_rng(0)
+    points = np.vstack([start, end, *_turning_points(auditor, start, end, length, dice)])
+    # Dijkstra's search, with the straight way to the end as its guide.
+    reached, left = np.full(len(points), np.inf), size(points - end)
+    reached[0], is_open = 0, np.ones(len(points), bool)
+    while (hope := np.where(is_open, reached + left, np.inf)).min() <= length:
+        here = hope.argmin()
+        if here == 1:
+            return True
+        is_open[here], through = False, reached[here] + size(points - points[here])
+        through[auditor.crossings(np.broadcast_to(points[here], points.shape), points)] = np.inf
+        reached = np.minimum(reached, through)
+    return False
 
 
 def crossings(auditor, tuning, before, after):
@@ -147,6 +166,8 @@ def is_stuck(auditor, hero):
     tuning, start, saved = hero.tuning, hero.state.position, hero.snapshot()
     if min(tuning.run.speed, tuning.run.acceleration / 5, tuning.body.gravity) < 1:
         return False
+    # Under a very low cap on falling, three seconds of free fall is less than a radius.
+    fall = min(tuning.body.radius, 2 * tuning.body.max_fall_speed or math.inf)
     for jumps in (False, True):
         for way in WAYS:
             hero.restore(saved)
@@ -155,6 +176,6 @@ def is_stuck(auditor, hero):
             for tick in range(round(3 * tuning.tick_rate)):
                 is_jumping = jumps and tick / tuning.tick_rate % 0.5 < 0.2
                 here = hero.step(sl.Input(move=(0, 1), look=way, jump=is_jumping)).position
-                if max(math.dist(here[:2], start[:2]), start.z - here.z) > tuning.body.radius:
+                if math.dist(here[:2], start[:2]) > tuning.body.radius or start.z - here.z > fall:
                     return False
     return _has_room(auditor, tuning, np.array(start))

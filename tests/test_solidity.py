@@ -4,8 +4,10 @@ import numpy as np
 from naive import Auditor
 from scenes import FLOOR, PHYSICAL, boxes, hang, play, standing
 from soak import records, soak
-from soak_laws import is_stuck, unexplained_energy
+from soak_laws import crossings, is_stuck, unexplained_energy
 from soak_moving import is_through
+
+import silkline as sl
 
 
 def test_the_auditor_sees_a_crossing_and_an_overlap():
@@ -27,6 +29,32 @@ def test_a_short_soak_among_parts_that_move():
 def test_the_soak_sees_a_move_through_a_sheet_but_not_one_round_its_rim():
     starts, half = np.array([(0, 0, 1.0), (4.5, 0, 1)]), np.array([5, 5, 0.01])
     assert is_through(starts, starts * (1, 1, -1), half).tolist() == [True, False]
+
+
+def test_the_soak_allows_a_chord_through_a_pier_only_with_the_speed_to_go_round_it():
+    auditor, way_round = Auditor(boxes(((-1, -2, -50), (1, 50, 50))).triangles), 2 + 2 * 5**0.5
+
+    def is_flagged(metres):
+        speed = (metres - PHYSICAL.body.radius) * PHYSICAL.tick_rate
+        ends = [sl.Swinger(sl.World.empty(), (x, 0, 0), (speed, 0, 0)).state for x in (-2, 2)]
+        return crossings(auditor, PHYSICAL, *(records([each._data]) for each in ends)) == [0]
+
+    assert is_flagged(0.99 * way_round) and not is_flagged(1.05 * way_round)
+
+
+def test_a_rope_that_scrapes_a_ceiling_gives_no_energy():
+    dice, scrapes = np.random.default_rng(0), 0
+    world = boxes(((-99, -99, 30), (99, 99, 31)))
+    for _ in range(60):
+        tuning, radius = PHYSICAL.replace({"tick_rate": dice.uniform(20, 60)}), dice.uniform(3, 25)
+        velocity = (dice.uniform(0.1, 0.4) * radius * tuning.tick_rate, 0, dice.uniform(0, 20))
+        hero = sl.Swinger(world, (0, 0, 29), velocity, tuning=tuning)
+        hero.attach((0, radius, 29.9), radius * dice.uniform(0.8, 1))
+        hero.move_anchor((0, radius, 29.9), velocity=(*dice.normal(size=2), 0))
+        bodies = records([hero.state._data] + [hero.step()._data for _ in range(30)])
+        scrapes += bodies["touch"]["is_blocked"].sum()
+        assert not len(unexplained_energy(tuning, bodies[:-1], bodies[1:]))
+    assert scrapes > 100
 
 
 def test_the_soak_sees_energy_from_nowhere():
