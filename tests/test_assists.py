@@ -34,10 +34,10 @@ SWITCHES = [key for key, knob in KNOBS.items() if key.startswith("assist.") and 
 KEYS = ("finished", "clean", "clean_shaky", "speed", "speed_timed", "real_swings")
 TARGETS = {
     "Straight": (0.995, 0.995, 0.99, 26.5, 33.5, 0.98),
-    "Two corners": (0.995, 0.99, 0.96, 27, 33, 0.96),
+    "Two corners": (0.995, 0.99, 0.96, 27, 33, 0.97),
     "lower_manhattan.osm.pbf": (0.99, 0.98, 0.96, 26.5, 33.5, 0.93),
     "South Street": (0.97, 0.9, 0.75, 26.5, 33.5, 0.9),
-    "Untuned": (0.99, 0.98, 0.9, 26.8, 33.2, 0.915),
+    "Untuned": (0.99, 0.98, 0.97, 26.8, 33.2, 0.935),
 }
 
 
@@ -114,6 +114,35 @@ def test_the_anchors_side_takes_the_hand_the_path_and_the_roll(side, hand):
     assert (run[-1].ropes[0].hand, run[-1].ropes[0].part is glass) == (hand, False)
     assert run[-1].position.x * side > 1
     assert run[-1].up.x * side > math.sin(math.radians(15))
+
+
+@pytest.mark.parametrize("side", [-1, 1])
+@pytest.mark.parametrize("overlap", [0.3, 1.2, 2.2])
+def test_a_corner_that_juts_into_the_course_is_dodged(side, overlap):
+    world = sl.World.empty()
+    world.add(boxes(((-overlap, 45, -200), (40, 70, 200))).triangles * (side, 1, 1), False)
+    run = play(sl.Swinger(world, (0, 0, 40), (0, 27, 8)), 3, HOLD)
+    assert not run.events("wall_run") and not run.events("hit")
+    assert run[-1].position.y > 70
+
+
+def test_the_middle_of_a_narrow_tower_is_not_dodged():
+    world = sl.World.empty()
+    world.add_box((-4, 45, -200), (4, 70, 200), takes_web=False)
+    run = play(sl.Swinger(world, (0, 0, 40), (0, 27, 8)), 2, HOLD)
+    assert len(run.events("wall_run")) == 1 and run[-1].position.x == approx(0)
+
+
+def test_a_wall_at_a_slant_turns_the_body_and_does_not_brake_it():
+    world, tuning = sl.World.empty(), ARCADE.replace({"assist.steering": False})
+    world.add_box((12, -99, -200), (40, 999, 200), takes_web=False)
+    hero = sl.Swinger(world, (0, 0, 40), (10, 22, 0), tuning=tuning)
+    run = play(hero, 1, sl.Input(move=(0, 1), look=(10, 22, 0), swing=True))
+    pushes = np.array([state.forces["assist"] for state in run])
+    ways = np.array([state.velocity for state in run]) * (1, 1, 0)
+    along = (pushes * ways).sum(axis=1) / np.linalg.norm(ways, axis=1)
+    assert pushes[:, 0].min() < -3 * tuning.body.mass
+    assert np.abs(along).max() < 0.1 * np.linalg.norm(pushes, axis=1).max()
 
 
 def test_a_thin_mast_between_the_rays_is_found():

@@ -37,7 +37,9 @@ PROBES = ((1.0, 0.4, 1.0), (1.4, 0.5, 0.8), (0.6, 0.5, 0.8), (1.1, 1.1, 0.7))
 FOUND_CANDIDATES = 2 * (len(ELEVATIONS) * len(AZIMUTHS) + len(PROBES))
 # And the grapple points that are nearest to the ideal place.
 MOST_CANDIDATES = FOUND_CANDIDATES + 12
-REHEARSED = 5
+# The most arcs that are rehearsed. Once one is clear, the rest are expected to cost at least this
+# share of the cheapest arc so far, which spares most of them.
+REHEARSED, HOPED_SHARE = 8, 0.85
 
 # In metres.
 NEAREST_ANCHOR = 8.0
@@ -301,7 +303,7 @@ def _search(
     if best < 0:
         return nearest_miss, count
 
-    best_cost = math.inf
+    best_cost = cheapest_arc = math.inf
     for _ in range(REHEARSED if tuning.assist.rehearsal else 0):
         candidate = candidates[index]
         arc = rehearse(world, tuning, body, command, candidate.anchor, candidate.pivot)
@@ -309,13 +311,13 @@ def _search(
             candidate.refusal = Reason.ARC_HITS
         elif arc.seconds_blocked > 0.0:
             candidate.refusal = Reason.BLOCKED
-        cost = candidate.cost + _cost_of_arc(
-            tuning, street, lowness(tuning, body, candidate.anchor.z), arc
-        )
-        if cost < best_cost:
-            best, best_cost = index, cost
+        cost = _cost_of_arc(tuning, street, lowness(tuning, body, candidate.anchor.z), arc)
+        if candidate.cost + cost < best_cost:
+            best, best_cost = index, candidate.cost + cost
+        cheapest_arc = min(cheapest_arc, cost)
+        hoped = HOPED_SHARE * cheapest_arc if candidates[best].refusal == Reason.OUTSCORED else 0.0
         index = _cheapest_after(candidates, count, candidate.cost)
-        if index < 0 or candidates[index].cost >= best_cost:
+        if index < 0 or candidates[index].cost + hoped >= best_cost:
             break
     candidates[best].refusal = Reason.NONE
     return best, count

@@ -54,23 +54,28 @@ def rehearse(
     rope, shape = body.ropes[RIGHT], Capsule(GIRTH * tuning.body.radius, 0.0)
     seconds = STEP_SECONDS * tuning.flow.leisure
     impact = blocked = flown = rise = elapsed = 0.0
-    lowest = body.position.z
+    lowest, swept_to = body.position.z, body.position
     for step in range(MOST_STEPS):
         flown += 0.0 if rope.held else seconds
         forces.clear(body.forces)
         kick = stages.gather_forces(tuning, body, command, seconds)
         move = plan_move(tuning, body, kick, seconds)
-        hit = cast(world, shape, body.position, move)
-        if hit.found:
-            impact = -dot(move, hit.normal) / seconds
-            break
+        # The world is asked on every second step. The girth covers what the chord cuts off.
+        is_looking = step % 2 == 1
+        if is_looking:
+            chord = body.position + move - swept_to
+            hit = cast(world, shape, swept_to, chord)
+            if hit.found:
+                impact = -dot(chord, hit.normal) / (2.0 * seconds)
+                break
+            swept_to += chord
         body.position += move
         elapsed += seconds
         if rope.held:
             stages.hold_ropes(tuning, body, seconds)
             lowest = min(lowest, body.position.z)
             rise = body.position.z - lowest
-            if step % 2 == 1:
+            if is_looking:
                 hidden = 0.0 if is_in_sight(world, body.position, anchor) else 2.0 * seconds
                 rope.blocked_for, blocked = hidden, blocked + hidden
             if chain.is_spent(tuning, body, rope):

@@ -1,6 +1,5 @@
 """Off the ground, with a rope or without."""
 
-
 from silkline._core.collision.geometry import Geometry
 from silkline._core.maths.vector import UP, ZERO, capped, dot
 from silkline._core.model.body import Body

@@ -37,6 +37,9 @@ if TYPE_CHECKING:
 
 # The stick points firmly into a wall beyond this cosine.
 FIRMLY = 0.6
+# Above this speed, in m/s, the stick must point into a wall beyond this cosine, so that a swing
+# which only brushes one goes on.
+PASSING_SPEED, INTO_AT_SPEED = 15.0, 0.45
 # A swing that hits a wall this hard, in m/s, turns into a run.
 CRASH_SPEED = 8.0
 # A wall that closes more slowly than this, in m/s, needs no curve.
@@ -96,7 +99,8 @@ def _is_asked(
     if not is_chaining(body):
         return into > FIRMLY and norm(flatten(arrival)) > HOP_SPEED
     is_crash = -dot(arrival, normal) > CRASH_SPEED
-    return into > INTO or (body.intent.effort > HELD and is_crash and into > -AWAY)
+    least = INTO_AT_SPEED if is_longer(arrival, PASSING_SPEED) else INTO
+    return into > least or (body.intent.effort > HELD and is_crash and into > -AWAY)
 
 
 @kernel

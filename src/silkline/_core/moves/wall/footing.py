@@ -41,7 +41,7 @@ class WallKnobs(Group):
     enabled: bool = option(True, "Off, a wall only stops the body.")
     speed: float = knob(15.0, unit="m/s", low=1, high=60,
         doc="The pace that a run settles to. Too low and towers take an age.")
-    rush: float = knob(26.0, unit="m/s", low=1, high=60,
+    rush: float = knob(30.0, unit="m/s", low=1, high=60,
         doc="The pace while swing is held, if that is more. Too low and walls break the flow.")
     jump_speed: float = knob(11.0, unit="m/s", low=0, high=60,
         doc="Away from the wall. Too low and the next web pulls straight back into it.")
