@@ -1,6 +1,5 @@
 """No command ends in a traceback: not for a name, a console, a disk or Ctrl+C."""
 
-import ctypes
 import json
 import os
 import shutil
@@ -110,17 +109,6 @@ def test_an_unforeseen_failure_gets_one_line(run, monkeypatch, error, words):
     monkeypatch.setattr(compare, "curves", fail)
     code, _, messages = run("compare")
     assert (code, words in messages, messages.count("\n")) == (1, True, 1)
-
-
-def test_ctrl_c_on_the_way_into_compiled_code_is_not_taken_for_a_failure(run, monkeypatch):
-    class Interrupted:
-        def from_param(self):
-            raise KeyboardInterrupt
-
-    function = ctypes.CDLL(None)["abs"]
-    function.argtypes = [Interrupted]
-    monkeypatch.setattr(compare, "curves", lambda: function(1))
-    assert run("compare") == (130, "", "")
 
 
 def test_output_that_cannot_be_written_is_told_of():

@@ -52,6 +52,14 @@ def ctrl_c_in(monkeypatch):
     return arrange
 
 
+def test_ctrl_c_on_the_way_into_compiled_code_stays_a_keyboard_interrupt():
+    def vector():
+        yield signal.raise_signal(signal.SIGINT)
+
+    with pytest.raises(KeyboardInterrupt):
+        world.cast_sphere(avenue()._scene.view, 0.0, vector(), (0, 0, 1))
+
+
 def swinging_crowd(count):
     many = sl.Crowd(avenue(), np.linspace((-5, 0, 40), (5, 0, 40), count), (0, 20, 0))
     many.move, many.swing = (0, 1), True

@@ -70,9 +70,6 @@ def _complaint(error: Exception) -> str:
 
 def _is_interruption(error: BaseException | None) -> bool:
     """A library that Ctrl+C stops while it is imported may raise something else in its place."""
-    # Ctypes keeps only the name of what was raised while it converted an argument.
-    if type(error).__name__ == "ArgumentError" and "KeyboardInterrupt" in str(error):
-        return True
     while error is not None and not isinstance(error, KeyboardInterrupt):
         error = error.__cause__ or error.__context__
     return error is not None

@@ -75,6 +75,10 @@ def replay(
     recording = Replay(file)
     if not recording.is_complete:
         output.say(f"{file} is cut short. It plays up to the cut, at {recording.seconds:.1f} s.")
+    if start > recording.seconds:
+        raise BadValueError(
+            f"--start is {start:g} s, and {file} lasts {recording.seconds:.1f} s. Begin earlier."
+        )
     if verify:
         _verify(recording, level)
     if plot or as_json:

@@ -32,6 +32,7 @@ from silkline.spatial.checks import Floats, VectorLike
 from silkline.spatial.values import Vec3
 from silkline.world import _envelope, _snapshot
 from silkline.world._facts import Facts, Shape, checked_pose, frozen, solid_facts
+from silkline.world._holdings import MANY_TRIANGLES
 from silkline.world._moment import CLOCK_FIELDS, Moment, set_moment
 from silkline.world._part import Part as Part
 from silkline.world._scene import Scene
@@ -159,8 +160,11 @@ class World:
 
     def _identity(self) -> dict[str, Any]:
         """How to make the level again, and a digest of its shape to the centimetre."""
-        corners = np.round(self._level.triangles * 100.0).astype("<i8")
-        return {**self._level.source, "digest": hashlib.sha256(corners.tobytes()).hexdigest()[:24]}
+        digest, triangles = hashlib.sha256(), self._level.triangles
+        for first in range(0, len(triangles), MANY_TRIANGLES):
+            piece = triangles[first : first + MANY_TRIANGLES]
+            digest.update(np.round(piece * 100.0).astype("<i8").tobytes())
+        return {**self._level.source, "digest": digest.hexdigest()[:24]}
 
     def add(
         self,

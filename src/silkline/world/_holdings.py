@@ -86,6 +86,6 @@ class Holdings:
         is_fork = nodes["right"] > 0
         nodes["left"] += np.where(is_fork, first_node, first_triangle)
         nodes["right"] += is_fork * first_node
-        self._triangles.table.columns[first_triangle : first_triangle + len(triangles)] = triangles
-        self._nodes.table.columns[first_node : first_node + len(nodes)] = nodes
+        self._triangles.fill(first_triangle, triangles)
+        self._nodes.fill(first_node, nodes)
         return Holding(first_triangle, len(triangles), first_node, len(nodes))

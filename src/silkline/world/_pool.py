@@ -1,7 +1,9 @@
 """A growing table of records, lent out in runs."""
 
 import bisect
-from typing import Generic
+from typing import Any, Generic
+
+import numpy as np
 
 from silkline._core.runtime.record import Item, Table
 
@@ -23,6 +25,11 @@ class Pool(Generic[Item]):
             self.reallocate(2 * (self.end + count))
         self.end += count
         return self.end - count
+
+    def fill(self, start: int, records: Any) -> None:
+        """As bytes, which is several times as quick as NumPy's copy of each field."""
+        size = records.itemsize
+        self.table.memory[start * size : (start + len(records)) * size] = records.view(np.uint8)
 
     def reallocate(self, room: int) -> None:
         """Go on in a new table, and leave the old one as it is for whoever still reads it."""

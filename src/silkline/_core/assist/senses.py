@@ -1,6 +1,5 @@
 """What the assists see: the street below and the walls ahead. Never the route."""
 
-
 from silkline._core.assist import side_on
 from silkline._core.assist.assists import HELD, is_chaining
 from silkline._core.assist.whiskers import wall_push

@@ -31,13 +31,7 @@ IS_PLAIN_PYTHON = any(
 _WORD_CODES = {float: "d", int: "q", bool: "?7x"}
 
 
-class _Vector(ctypes.Array[ctypes.c_double]):
-    _type_, _length_ = ctypes.c_double, 3
-
-    @classmethod
-    def from_param(cls, value: Any) -> Any:
-        x, y, z = value
-        return cls(x, y, z)
+_Vector = ctypes.c_double * 3
 
 
 def signature_of(function: Callable[..., Any]) -> tuple[list[Any], Any]:
@@ -78,6 +72,19 @@ def _with_result(c_function: Any, kind: Any) -> Callable[..., Any]:
     return call
 
 
+def _with_vectors(call: Callable[..., Any], places: list[int]) -> Callable[..., Any]:
+    """Not by `from_param`: there ctypes would turn Ctrl+C into an `ArgumentError`."""
+
+    def converted(*values: Any) -> Any:
+        ready = list(values)
+        for place in places:
+            x, y, z = ready[place]
+            ready[place] = _Vector(x, y, z)
+        return call(*ready)
+
+    return converted if places else call
+
+
 def _door(function: Function, prototype: Any) -> Function:
     ENTRIES[function.__name__] = function
     if IS_PLAIN_PYTHON:
@@ -90,6 +97,7 @@ def _door(function: Function, prototype: Any) -> Function:
         kinds = [*map(_c_type, arguments), *([] if result is None else [ctypes.c_void_p])]
         c_function = prototype(ctypes.c_int, *kinds)(library.address_of(function.__name__))
         call = c_function if result is None else _with_result(c_function, result)
+        call = _with_vectors(call, [n for n, kind in enumerate(arguments) if kind is Vec3])
         return call(*values)
 
     call = open_and_call
