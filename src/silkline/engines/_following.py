@@ -53,7 +53,10 @@ def _is_same_stretch(one: Any, other: Any) -> bool:
 
 
 class Follower:
-    """One node's part. `shape` gives its triangles under a stretch; `options` are `World.add`'s."""
+    """One node's part. `shape` gives its triangles under a stretch.
+
+    `options` are `World.add`'s. With `zone=True` among them, the part is a zone round the triangles.
+    """
 
     def __init__(self, path: Any, shape: Callable[[Any], Floats], **options: Any) -> None:
         # A copy, because `remove_node` empties the game's own.
@@ -68,8 +71,11 @@ class Follower:
             world.remove(self.part)
             self.part = None
 
-    def follow(self, world: World, matrix: Any, now: float, seconds: float) -> None:
-        """Travel there in a frame of `seconds` that ends `now`, or with none, be there at once."""
+    def follow(self, world: World, matrix: Any, now: float, seconds: float, pace: float) -> None:
+        """Travel there in a frame of `seconds` that ends `now`, or with none, be there at once.
+
+        The world's time goes at `pace` times the engine's.
+        """
         pose, stretch = _split(matrix)
         start = pose
         if self.part is not None and not _is_same_stretch(stretch, self._stretch):
@@ -78,19 +84,27 @@ class Follower:
             start = self.pose if seconds > 0.0 else pose
         if self.part is None:
             corners, self.pose = self._shape(stretch), start
-            self.part = world.add(corners, **start._asdict(), **self.options)
+            self.part = self._add(world, corners, start)
             self._stretch: Any = stretch
-            self._radius = math.sqrt((corners * corners).sum(axis=-1).max(initial=0.0))
+            self.radius = math.sqrt((corners * corners).sum(axis=-1).max(initial=0.0))
         if self.part._scene is not None and pose != self.pose:
             gap = now - self._moved_at
             is_going_on = seconds > 0.0 and gap <= max(seconds * 1.001, LONGEST_GAP)
             span = max(gap, seconds) if is_going_on else seconds
             if self._travels(pose, span, self._speed if is_going_on else 0.0):
-                self.part.move_to(*pose, seconds=min(span, LONGEST_FRAME))
+                self.part.move_to(*pose, seconds=min(span * pace, LONGEST_FRAME))
             else:
                 self.part.teleport(*pose)
             self._moved_at = now
         self.pose = pose
+
+    def _add(self, world: World, corners: Floats, pose: Pose) -> Part:
+        if not self.options.get("zone"):
+            return world.add(corners, **pose._asdict(), **self.options)
+        low, high = corners.min(axis=(0, 1)), corners.max(axis=(0, 1))
+        zone = world.add_zone(low, high, owner=self.options["owner"])
+        zone.teleport(*pose)
+        return zone
 
     def _travels(self, pose: Pose, seconds: float, last_speed: float) -> bool:
         if seconds <= 0.0:
@@ -100,7 +114,7 @@ class Follower:
         # Twice the chord between two rotations is about the angle between them.
         angle = 2.0 * min(math.dist(old, new), math.dist(old, [-each for each in new]))
         speed = math.dist(pose.position, self.pose.position) / seconds
-        self._speed = speed + angle * self._radius / seconds
+        self._speed = speed + angle * self.radius / seconds
         return speed <= FASTEST and self._speed <= SUDDEN + 2.0 * last_speed
 
 
@@ -109,6 +123,7 @@ class Followers:
 
     A node that is stashed, or is no longer in the graph of `scene`, has no part meanwhile. Poses
     are relative to `space`. `axes` is a matrix that is its own inverse, from the nodes' to ours.
+    `unit` is the metres in one of theirs.
     """
 
     def __init__(
@@ -119,10 +134,12 @@ class Followers:
         axes: Any = None,
         *,
         has_still_ends: bool = False,
+        unit: float = 1.0,
     ) -> None:
         # Weak, so that a table of worlds and their followers keeps no world alive.
         self._world: World = weakref.proxy(world)
         self._scene, self._space, self._axes = scene, space or NodePath(), axes
+        self._to_metres, self._pace = None if unit == 1.0 else Mat4.scale_mat(unit), 1.0
         self._followers: dict[Follower, None] = {}
         self._watch = Watch[Follower](has_still_ends)
         self._by_part: weakref.WeakValueDictionary[int, Follower] = weakref.WeakValueDictionary()
@@ -142,14 +159,21 @@ class Followers:
         follower = self._by_part.get(number)
         return follower if follower and follower.part and follower.part._number == number else None
 
-    def update(self, seconds: float) -> None:
-        """Call it before the hero advances by the same `seconds`."""
-        for follower in self.changed(seconds):
-            self.place(follower, seconds)
+    def update(self, seconds: float, pace: float = 1.0, since: float | None = None) -> float:
+        """Call it before the hero advances by `pace` times `seconds`.
 
-    def changed(self, seconds: float) -> list[Follower]:
+        Each of several heroes gives what its last call returned as `since`, so that their frame
+        is counted once.
+        """
+        start = self._now if since is None else since
+        self._now = max(self._now - checks.number(seconds, "seconds", least=0.0), start)
+        for follower in self.changed(seconds, pace):
+            self.place(follower, seconds)
+        return self._now
+
+    def changed(self, seconds: float, pace: float = 1.0) -> list[Follower]:
         """Begin a frame. Returns those whose nodes have changed, for the caller to `place`."""
-        self._now += checks.number(seconds, "seconds", least=0.0)
+        self._now, self._pace = self._now + checks.number(seconds, "seconds", least=0.0), pace
         changed = self._watch.changed()
         space_was, self._space_was = self._space_was, self._space.get_net_transform()
         return changed if space_was == self._space_was else list(self._followers)
@@ -160,7 +184,8 @@ class Followers:
             return follower.leave(self._world)
         matrix, part = path.get_transform(self._space).get_mat(), follower.part
         matrix = matrix if axes is None else axes * matrix * axes
-        follower.follow(self._world, matrix, self._now, seconds)
+        matrix = matrix if self._to_metres is None else matrix * self._to_metres
+        follower.follow(self._world, matrix, self._now, seconds, self._pace)
         if follower.part is not None and follower.part is not part:
             self._by_part[follower.part._number] = follower
 

@@ -1,14 +1,16 @@
 """Keeps a part in a world for each collider in Ursina's scene."""
 
+import math
 import weakref
 from typing import Any
 
 import numpy as np
-from panda3d.core import Mat4
+from panda3d.core import CollisionBox, CollisionSphere, Mat4
 
 from silkline.engines._following import Follower, Followers
 from silkline.engines.panda3d.scenery import solid_triangles, transformed
 from silkline.errors import BadValueError
+from silkline.spatial.values import Vec3
 from silkline.world import World
 
 # Between Ursina's axes and ours, in either direction.
@@ -16,9 +18,26 @@ SWAP = Mat4(1, 0, 0, 0, 0, 0, 1, 0, 0, 1, 0, 0, 0, 0, 0, 1)
 SURFACE = ("takes_web", "friction", "bounce", "wall_run")
 # Attributes are slow to read, so each frame reads those of only this many entities, in turn.
 CHECKS_A_FRAME = 25
+# In metres: far enough off a surface to be on one side of it.
+HAIR = 0.005
+# A body is lifted through at most this many surfaces.
+MOST_LAYERS = 256
+
+
+def swapped(vector: Any) -> Vec3:
+    """Convert between Ursina's axes and ours, in either direction."""
+    return Vec3(vector[0], vector[2], vector[1])
+
+
+def _holds(solid: Any, point: Any) -> bool:
+    if isinstance(solid, CollisionBox):
+        return all(solid.min[axis] < point[axis] < solid.max[axis] for axis in range(3))
+    return isinstance(solid, CollisionSphere) and (point - solid.center).length() < solid.radius
 
 
 def _options_of(entity: Any) -> dict[str, Any]:
+    if getattr(entity, "zone", None) is True:
+        return {"owner": entity, "zone": True}
     surface = {name: getattr(entity, name) for name in SURFACE if hasattr(entity, name)}
     return {"owner": entity, **surface}
 
@@ -37,9 +56,10 @@ class _Collidables(set[Any]):
 
 
 class Colliders:
-    def __init__(self, scene: Any, player: Any) -> None:
+    def __init__(self, scene: Any, player: Any, unit: float) -> None:
         self.world, self._scene, self._player = World.empty(), scene, player
-        self.followers = Followers(self.world, scene, scene, SWAP, has_still_ends=True)
+        self.followers = Followers(self.world, scene, scene, SWAP, has_still_ends=True, unit=unit)
+        self._unit, self._target = unit, scene
         # By `id`, because destroying an entity changes what it is equal to.
         self._entities: dict[int, Any] = {}
         self._followed: dict[int, Follower] = {}
@@ -50,7 +70,7 @@ class Colliders:
             scene.collidables = _Collidables(scene.collidables)
         self._added: set[int] = scene.collidables.added.setdefault(self, set())
 
-    def update(self, seconds: float) -> bool:
+    def update(self, seconds: float, pace: float = 1.0) -> bool:
         """Returns whether any collider has changed."""
         self._take_roll()
         self._turns = self._turns or list(self._entities)
@@ -58,7 +78,7 @@ class Colliders:
             if key in self._entities and self._is_in_doubt(key):
                 self._review(key)
         del self._turns[-CHECKS_A_FRAME:]
-        changed = self.followers.changed(seconds)
+        changed = self.followers.changed(seconds, pace)
         for follower in changed:
             key = id(follower.options["owner"])
             if self._collider_of(key) != follower.path:
@@ -76,6 +96,37 @@ class Colliders:
             if follower is not self.followers.of_part(ridden):
                 self.followers.place(follower)
 
+    def way_out(self, feet: Vec3) -> Vec3:
+        """The top of the solid boxes and spheres that a point is in, or the point if it is in none.
+
+        A collider with a floor inside it is a room, and is not left.
+        """
+        point = feet + (0.0, 0.0, HAIR)
+        around = self._around(point)
+        floor = self.world.raycast(point, (0.0, 0.0, -1.0)) if around else None
+        if floor and around <= self._around(floor.point - (0.0, 0.0, HAIR)):
+            return feet
+        for _ in range(MOST_LAYERS):
+            if not around or not (top := self.world.raycast(point, (0.0, 0.0, 1.0))):
+                break
+            feet, point = top.point, top.point + (0.0, 0.0, HAIR)
+            around = self._around(point)
+        return feet
+
+    def _around(self, point: Vec3) -> set[Follower]:
+        place = swapped(point / self._unit)[:]
+        return {
+            each
+            for each in self._followed.values()
+            if each.part is not None
+            and math.dist(each.pose.position, point) <= each.radius
+            and "zone" not in each.options
+            and each.path.node().get_num_solids() == 1
+            and _holds(
+                each.path.node().get_solid(0), each.path.get_relative_point(self._scene, place)
+            )
+        }
+
     def _take_roll(self) -> None:
         ignored = set(map(id, self._player.ignore_list))
         due, self._ignored = [*ignored ^ self._ignored, *self._added], ignored
@@ -85,6 +136,9 @@ class Colliders:
             before = self._entities
             self._entities = dict(zip(map(id, self._collidables), self._collidables, strict=True))
             due += before.keys() ^ self._entities.keys()
+        if self._player.traverse_target is not self._target:
+            self._target = self._player.traverse_target
+            due += self._entities
         for key in dict.fromkeys(due):
             self._review(key)
 
@@ -105,7 +159,8 @@ class Colliders:
         # The user interface is a scene of its own.
         if path is None or self._player.is_ancestor_of(path):
             return None
-        return path if self._scene.is_ancestor_of(path) else None
+        is_wanted = self._scene.is_ancestor_of(path) and self._target.is_ancestor_of(path)
+        return path if is_wanted else None
 
     def _review(self, key: int) -> None:
         """Make an entity's part again, if its collider or its surface is not what it was."""
@@ -118,6 +173,8 @@ class Colliders:
         if path is None:
             return
         corners = np.concatenate([np.empty((0, 3, 3)), *map(solid_triangles, path.node().solids)])
+        if not len(corners):
+            return
         follower = Follower(path, lambda stretch: transformed(corners, SWAP * stretch), **options)
         try:
             self.followers.add(follower)

@@ -1,24 +1,31 @@
 """`SwingController`: Ursina's `FirstPersonController`, with webs."""
 
-import inspect
 import math
+from collections.abc import Callable, Mapping
 from typing import Any
 
+from silkline._core.maths.vector import capped, direction_of, flatten, norm
 from silkline._core.model.buttons import BINDINGS
-from silkline.camera import ChaseCamera
 from silkline.engines._following import FASTEST
-from silkline.engines._ursina_colliders import SWAP, Colliders
-from silkline.engines.panda3d import Figure, RopeDrawer
-from silkline.errors import BadValueError, needs_extra
+from silkline.engines._player import Player, checked_unit
+from silkline.engines._ursina_colliders import Colliders, swapped
+from silkline.engines.panda3d import Figure
+from silkline.engines.panda3d._viewport import check_viewport
+from silkline.engines.panda3d.controls import KEY_DEGREES_PER_SECOND
+from silkline.errors import needs_extra
 from silkline.input import BUTTONS, Input
+from silkline.spatial import checks
+from silkline.spatial.axes import Axes
+from silkline.spatial.checks import VectorLike
 from silkline.spatial.values import Vec3
-from silkline.state import State
 from silkline.swinger import Swinger
-from silkline.swinger._frames import LONGEST_FRAME
 from silkline.tuning import Tuning
+from silkline.tuning._knob_table import KNOBS
 
 with needs_extra("ursina"):
     import ursina
+
+    from silkline.engines._ursina_view import View, is_rig_file
 
 __all__ = ["SwingController"]
 
@@ -28,25 +35,54 @@ _KEY_NAMES = {
     **{f"l{key}": f"left {key}" for key in ("shift", "control", "alt")},
 }
 KEYS = {name: _KEY_NAMES.get(binding.key, binding.key) for name, binding in BINDINGS.items()}
-EYE_SHARE = 0.92
+MOVE_KEYS = {"forward": "w", "back": "s", "left": "a", "right": "d"}
+# Of the eye's height. `FirstPersonController` walks through a doorway that is as high as its eye.
+BODY_SHARE = 0.9
+# In metres. A position that is assigned further off than this is a teleport.
+LONGEST_NUDGE = 2.0
+# What `FirstPersonController.air_time` gains in a second, with a gravity of 1.
+AIR_TIME_RATE = 0.25
 
 
-def _swap_y_and_z(vector: Any) -> Vec3:
-    """Convert between Ursina's axes and ours, in either direction."""
-    return Vec3(vector[0], vector[2], vector[1])
+class _Yielding:
+    """A property to read, whose name a game may take for an attribute of its own."""
+
+    def __init__(self, read: Callable[[Any], Any]) -> None:
+        self._read, self.__doc__ = read, read.__doc__
+
+    def __get__(self, player: Any, kind: type | None = None) -> Any:
+        return self if player is None else self._read(player)
 
 
-class SwingController(ursina.Entity):  # type: ignore[misc]
+class SwingController(Player, ursina.Entity):  # type: ignore[misc]
     """An `Entity` at the player's feet, which walks, jumps and swings among the scene's colliders.
 
-    Everything on it is in Ursina's axes, except `hero`, which is its `Swinger`. Give it
-    `on_attach`, `on_land` and so on, for any kind of event; each may take the event.
+    Everything on it is in Ursina's axes and the scene's `unit`, except `hero`, which is its
+    `Swinger`, and the `Input` that `on_input` is given. Give it `on_attach`, `on_land` and so on,
+    for any kind of event; each may take the event.
     """
 
     def __init__(
-        self, *, tuning: Tuning | None = None, third_person: bool = False, **kwargs: Any
+        self,
+        *,
+        tuning: Tuning | None = None,
+        third_person: bool = False,
+        model: Any = None,
+        bones: Mapping[str, str] | None = None,
+        camera: bool = True,
+        region: VectorLike | None = None,
+        unit: float = 1.0,
+        **kwargs: Any,
     ) -> None:
+        axes = Axes.named("ursina")
+        if checked_unit(unit) != 1.0:
+            axes = Axes(up="+y", forward="+z", right="+x", unit=unit)
+        check_viewport(ursina.application.base, region)
+        colliders = Colliders(ursina.scene, self, axes.unit)
+        hero = Swinger(colliders.world, (0.0, 0.0, 0.0), tuning=tuning)
         super().__init__()
+        self._drive(hero, axes, colliders.followers)
+        self._colliders, self._bones, self.third_person = colliders, bones, third_person
         self.cursor = ursina.Entity(
             parent=ursina.camera.ui,
             model="quad",
@@ -54,71 +90,150 @@ class SwingController(ursina.Entity):  # type: ignore[misc]
             scale=0.008,
             rotation_z=45,
         )
-        self.ignore_list: list[Any] = []
-        self._colliders = Colliders(ursina.scene, self)
-        self.hero = Swinger(self._colliders.world, (0.0, 0.0, 0.0), tuning=tuning)
-        self.camera_pivot = ursina.Entity(parent=self, y=EYE_SHARE * self.height)
-        self.mouse_sensitivity, self.keys = ursina.Vec2(40, 40), dict(KEYS)
-        self.third_person, self.state = third_person, self.hero.state.in_axes("ursina")
-        # The game's own pivot turns the view, so the chase camera must only move it.
-        self._chase = ChaseCamera(self._colliders.world, drift=0.0, bank=0.0, tilt=0.0, give=0.0)
-        self._space = ursina.scene.attach_new_node("silkline")
-        self._space.set_mat(SWAP)
-        self._space.set_two_sided(True)
-        self._figure, self._ropes = Figure(self._space), RopeDrawer(self._space, ursina.camera)
+        self.camera_pivot = ursina.Entity(parent=self, y=self.height)
+        self.traverse_target, self.ignore_list = ursina.scene, [self]
+        self.mouse_sensitivity, self.direction = ursina.Vec2(40, 40), ursina.Vec3(0, 0, 0)
+        self.keys, self.move_keys = dict(KEYS), dict(MOVE_KEYS)
+        # `FirstPersonController` has these. It never sets the first, and jumps by the others.
+        self.jumping, self.jump_up_duration, self.fall_after = False, 0.5, 0.35
+        self._gravity, self._full_gravity = 1.0, hero.tuning.body.gravity
+        self._air_time, self._kept_jump_height = 0.0, 0.0
+        self._is_said_grounded = self._is_jump_asked = False
         self._tapped: set[str] = set()
         self._placed: Any = None
         self._seat = self.get_parent(), self.get_pos()
-        ursina.camera.parent, ursina.camera.fov = self.camera_pivot, 90
-        ursina.camera.position = ursina.camera.rotation = (0, 0, 0)
-        self.on_enable()
-        for name, value in kwargs.items():
-            setattr(self, name, value)
-        self.refresh_colliders()
+        self._view = View(self, colliders.world, axes.unit)
+        try:
+            self.model = model
+            # A collider is fitted to the model where its origin has put it.
+            for name in sorted(kwargs, key=lambda name: name in ("collider", "enabled")):
+                setattr(self, name, kwargs[name])
+            self.refresh_colliders()
+        except Exception:
+            # Ursina 7 has listed the entity already, and would update it.
+            ursina.destroy(self)
+            raise
+        self._view.open(camera, region)
+        self._view.show(self.enabled)
+
+    @property
+    def model(self) -> Any:
+        """A rig's path, which Silkline poses, or anything that an `Entity` takes."""
+        return ursina.Entity.model.fget(self)
+
+    @model.setter
+    def model(self, model: Any) -> None:
+        set_model, view = ursina.Entity.model.fset, getattr(self, "_view", None)
+        if view is None:
+            return set_model(self, model)
+        height = self.hero.tuning.body.height
+        if is_rig_file(model) and view.wear_rig(model, self._bones, height):
+            return set_model(self, None)
+        set_model(self, model)
+        view.avatar.wear(self.model or None, self._bones if self.model else None, height)
+        if self.model:
+            self.model.reparent_to(view.mount)
+
+    @_Yielding
+    def figure(self) -> Figure | None:
+        """Ours or the rig. None with an Ursina model."""
+        return self._view.avatar.figure
+
+    @_Yielding
+    def cam(self) -> Any:
+        """Ursina's camera, or with a `region` this player's own `NodePath`."""
+        return self._view.cam
+
+    @_Yielding
+    def hands(self) -> dict[str, Any]:
+        """Where the `left` and `right` webs start."""
+        return {side: self._theirs(place) for side, place in self._view.avatar.hands.items()}
 
     @property
     def speed(self) -> float:
-        return self.hero.tuning.run.speed
+        return self.hero.tuning.run.speed / self._axes.unit
 
     @speed.setter
     def speed(self, speed: float) -> None:
-        self.hero.tuning = self.hero.tuning.replace({"run.speed": speed})
+        self._tune({"run.speed": checks.number(speed, "speed") * self._axes.unit})
 
     @property
     def height(self) -> float:
-        return self.hero.tuning.body.height
+        """Of the eye."""
+        return round(self.hero.tuning.body.height / BODY_SHARE / self._axes.unit, 9)
 
     @height.setter
     def height(self, height: float) -> None:
-        self.hero.tuning = self.hero.tuning.replace({"body.height": height})
-        self.camera_pivot.y, self._placed = EYE_SHARE * height, None
+        size = checks.positive(height, "height") * BODY_SHARE * self._axes.unit
+        self._tune({"body.height": size, "body.radius": min(self._radius(), size / 2.0)})
+        self.camera_pivot.y = height
 
     @property
     def jump_height(self) -> float:
-        return self.hero.tuning.jump.speed**2 / (2.0 * max(self.hero.tuning.body.gravity, 1e-9))
+        gravity, speed = self.hero.tuning.body.gravity, self.hero.tuning.jump.speed
+        return speed**2 / (2.0 * gravity) / self._axes.unit if gravity else self._kept_jump_height
 
     @jump_height.setter
     def jump_height(self, height: float) -> None:
-        if not height >= 0.0:
-            raise BadValueError(f"jump_height must be 0 or more, not {height}.")
-        speed = math.sqrt(2.0 * self.hero.tuning.body.gravity * height)
-        self.hero.tuning = self.hero.tuning.replace({"jump.speed": speed})
+        self._set_jump(
+            checks.number(height, "jump_height", least=0.0), self.hero.tuning.body.gravity
+        )
+
+    @property
+    def gravity(self) -> float:
+        """A share of the tuning's. It leaves `jump_height` as it is."""
+        return self._gravity
+
+    @gravity.setter
+    def gravity(self, share: float) -> None:
+        if self._gravity:
+            self._full_gravity = self.hero.tuning.body.gravity / self._gravity
+        most = KNOBS["body.gravity"].high / (self._full_gravity or 1.0)
+        share = float(share) if isinstance(share, bool) else share
+        share = checks.number(share, "gravity", least=0.0, most=most)
+        self._set_jump(self.jump_height, self._full_gravity * share)
+        self._gravity = share
 
     @property
     def grounded(self) -> bool:
-        return self.state.mode in ("ground", "perch")
+        """Setting it lets `jump()` work in the air, until the next frame."""
+        return self._is_said_grounded or self.state.mode in ("ground", "perch")
+
+    @grounded.setter
+    def grounded(self, grounded: bool) -> None:
+        self._is_said_grounded = bool(grounded)
+
+    @property
+    def air_time(self) -> float:
+        """Setting it to 0 stops a fall."""
+        return self._air_time
+
+    @air_time.setter
+    def air_time(self, time: float) -> None:
+        self._air_time = checks.number(time, "air_time")
+        if time == 0.0 and not self.grounded and self.hero.velocity.z < 0.0:
+            self.hero.velocity = flatten(self.hero.velocity)
 
     @property
     def velocity(self) -> Any:
-        return ursina.Vec3(*_swap_y_and_z(self.hero.velocity))
+        return self._theirs(self.hero.velocity)
 
     @velocity.setter
     def velocity(self, velocity: Any) -> None:
+        ours = self._ours(checks.vector(velocity, "velocity"))
         self._follow_assignment()
-        self.hero.velocity = _swap_y_and_z(velocity)
+        self.hero.velocity = ours
 
     def jump(self) -> None:
-        self._tapped.add(self.keys["jump"])
+        if self._is_said_grounded and self.state.mode in ("air", "dive", "glide"):
+            self.hero.velocity = flatten(self.hero.velocity) + (0, 0, self.hero.tuning.jump.speed)
+        else:
+            self._is_jump_asked = True
+        self._is_said_grounded = False
+
+    def land(self) -> None:
+        """Called on each landing, for a subclass to extend."""
+        self._air_time = 0.0
 
     def refresh_colliders(self) -> None:
         """Take in every change to a collider now. The next frame would find most by itself."""
@@ -128,92 +243,144 @@ class SwingController(ursina.Entity):  # type: ignore[misc]
         self._tapped.add(key.removesuffix(" down"))
 
     def update(self) -> None:
-        self.rotation_y += ursina.mouse.velocity[0] * self.mouse_sensitivity[1]
-        pitch = self.camera_pivot.rotation_x - ursina.mouse.velocity[1] * self.mouse_sensitivity[0]
-        self.camera_pivot.rotation_x = ursina.clamp(pitch, -85, 85)
-        if self._colliders.update(ursina.time.dt) and ursina.scene.entities[-1] is not self:
+        seconds = self._own_seconds(ursina.time.dt)
+        if not self.paused:
+            self._turn()
+        has_changed = self._pace and self._colliders.update(ursina.time.dt, self._pace)
+        if has_changed and not isinstance(ursina.scene.entities[-1], SwingController):
             # Ursina is going through that list now, so it is changed afterwards.
-            ursina.application.base.task_mgr.add(self._go_last, "silkline-last", sort=1)
+            ursina.application.base.task_mgr.add(_put_players_last, "silkline-last", sort=1)
         self._follow_assignment()
-        held, look, seconds = (
-            ursina.held_keys,
-            _swap_y_and_z(self.camera_pivot.forward),
-            ursina.time.dt,
-        )
+        input = self._read()
+        if self._last_lift != self._lift:
+            self.camera_pivot.y = self.height
+        state = self._advance(seconds, input)
+        if not self.hero.tuning.body.gravity and state.mode == "air" and seconds:
+            self._hover(seconds)
+        self.set_pos(ursina.scene, self._theirs(state.position - (0.0, 0.0, self._lift)))
+        self._placed, self._seat = self.get_pos(ursina.scene), (self.get_parent(), self.get_pos())
+        self._is_said_grounded = False
+        fall = 0.0 if self.grounded or state.mode == "wall" or state.ropes else self._gravity
+        self._view.draw(state, input.look, seconds)
+        for event in self.state.events:
+            if event.kind == "land":
+                self.land()
+            self._tell(event)
+        self._air_time = self._air_time + seconds * AIR_TIME_RATE * fall if fall else 0.0
+
+    def on_enable(self) -> None:
+        # Entity's own constructor enables it, before there is anything to show.
+        if hasattr(self, "_view"):
+            self._view.show(True)
+
+    def on_disable(self) -> None:
+        if hasattr(self, "_view"):
+            self._view.show(False)
+
+    def on_destroy(self) -> None:
+        self._view.destroy()
+        ursina.destroy(self.cursor)
+
+    def _ours(self, vector: Any) -> Vec3:
+        return swapped(vector) * self._axes.unit
+
+    def _theirs(self, vector: Vec3) -> Any:
+        return ursina.Vec3(*swapped(vector / self._axes.unit))
+
+    def _radius(self) -> float:
+        """The tuning's own, which a low `height` only borrows from."""
+        body = self.hero.tuning.body
+        if body.half_spine > 0.0 or not hasattr(self, "_full_radius"):
+            self._full_radius: float = body.radius
+        return self._full_radius
+
+    def _tune(self, changes: dict[str, float]) -> None:
+        self.hero.tuning = self.hero.tuning.replace(changes)
+
+    def _set_jump(self, height: float, gravity: float) -> None:
+        speed = math.sqrt(2.0 * gravity * height * self._axes.unit)
+        self._tune({"body.gravity": gravity, "jump.speed": speed})
+        self._kept_jump_height = height
+
+    def _held(self, plus: str, minus: str) -> float:
+        """Ursina holds a gamepad's axis as a key whose value is from -1 to 1."""
+        more, less = (ursina.held_keys.get(self.move_keys.get(name), 0) for name in (plus, minus))
+        return float(more - less)
+
+    def _turn(self) -> None:
+        if not self._view.is_own:
+            self.world_rotation_y = math.degrees(math.atan2(*self._look()[:2]))
+            return
+        right, up = ursina.mouse.velocity[0], ursina.mouse.velocity[1]
+        keyed = self._held("turn_right", "turn_left") * KEY_DEGREES_PER_SECOND * ursina.time.dt
+        self.rotation_y += right * self.mouse_sensitivity[1] + keyed
+        pitch, most = self.camera_pivot.rotation_x - up * self.mouse_sensitivity[0], 90
+        most = 85 if self.third_person else most
+        self.camera_pivot.rotation_x = ursina.clamp(pitch, -most, most)
+
+    def _look(self) -> Vec3:
+        eye = self.camera_pivot if self._view.is_own else ursina.camera
+        look, top = (direction_of(swapped(way)) for way in (eye.forward, eye.up))
+        # A look straight up or down has no heading, so it is tipped toward the way ahead.
+        return direction_of(look - top * (0.01 * look.z)) if abs(look.z) > 0.9999 else look
+
+    def _read(self) -> Input:
         buttons: dict[str, Any] = {
-            name: bool(held[key]) or key in self._tapped
+            name: bool(ursina.held_keys.get(key)) or key in self._tapped
             for name in BUTTONS
             if (key := self.keys.get(name))
         }
+        buttons["jump"] = buttons.get("jump") or self._is_jump_asked
         self._tapped.clear()
-        move = held["d"] - held["a"], held["w"] - held["s"]
-        state = self.hero.advance(seconds, Input(move=move, look=look, **buttons))
-        state = self._colliders.followers.as_drawn(state, 1.0 / self.hero.tuning.tick_rate)
-        self.set_pos(ursina.scene, _swap_y_and_z(state.position - (0.0, 0.0, self._lift))[:])
-        self._placed, self.state = self.get_pos(ursina.scene), state.in_axes("ursina")
-        self._seat = self.get_parent(), self.get_pos()
-        self._draw(state, look, min(seconds, LONGEST_FRAME))
-        for event in self.state.events:
-            if callback := getattr(self, f"on_{event.kind}", None):
-                callback(event) if inspect.signature(callback).parameters else callback()
+        self._is_jump_asked = False
+        right, forward = self._held("right", "left"), self._held("forward", "back")
+        self.direction = ursina.Vec3(self.forward * forward + self.right * right).normalized()
+        return Input(move=(right, forward), look=self._look(), **buttons)
 
-    def on_enable(self) -> None:
-        self._show(True)
-
-    def on_disable(self) -> None:
-        self._show(False)
-
-    def on_destroy(self) -> None:
-        self._show(False)
-        ursina.camera.world_parent = ursina.scene
-        self._space.remove_node()
-        ursina.destroy(self.cursor)
-
-    @property
-    def _lift(self) -> float:
-        return self.hero.tuning.body.half_spine + self.hero.tuning.body.reach
-
-    def _go_last(self, task: Any) -> None:
-        """An entity that moved after the player's update would be drawn a frame ahead of it."""
-        ursina.scene.entities.sort(key=lambda entity: entity is self)
-
-    def _show(self, is_shown: bool) -> None:
-        # Entity's own constructor enables it, before there is anything to show.
-        if hasattr(self, "_space"):
-            self.cursor.enabled = is_shown
-            self._space.show() if is_shown else self._space.hide()
-            if hasattr(ursina.application.base.win, "request_properties"):
-                ursina.mouse.locked = is_shown
+    def _hover(self, seconds: float) -> None:
+        """With no gravity the player walks on air, and stops as on the ground."""
+        hero, input = self.hero, self.hero._or_last(None)
+        ahead, (right, forward) = direction_of(flatten(self._look())), input.move
+        wish = capped(ahead * forward + Vec3(ahead.y, -ahead.x, 0.0) * right, 1.0)
+        change = wish * hero.tuning.run.speed - hero.velocity
+        hero.velocity += capped(change, hero.tuning.run.acceleration * seconds)
 
     def _follow_assignment(self) -> None:
-        """Teleport the hero if the game moved the entity, by `position`, `y` or an animation."""
+        """Move the hero if the game moved the entity, by `position`, `y` or an animation."""
         place = self.get_pos(ursina.scene)
-        if self._placed is None or (place != self._placed and not self._has_drifted(place)):
-            self.hero.teleport(
-                _swap_y_and_z(place) + (0.0, 0.0, self._lift), facing=_swap_y_and_z(self.forward)
-            )
-            self._placed = place
+        if self._placed is not None and (place == self._placed or self._has_drifted(place)):
+            return
+        shift = None if self._placed is None else self._ours(place - self._placed)
+        if shift is not None and norm(shift) <= LONGEST_NUDGE:
+            self._nudge(shift)
+            # A player that the game holds up on every frame must not gather speed meanwhile.
+            held_up = shift.z / ursina.time.dt if ursina.time.dt else 0.0
+            if held_up > 0.0 > self.hero.velocity.z:
+                self.hero.velocity += (0.0, 0.0, min(held_up, -self.hero.velocity.z))
+        else:
+            feet = self._standing_room(self._ours(place))
+            self.hero.teleport(feet + (0.0, 0.0, self._lift), facing=swapped(self.forward))
+            self._last_lift = self._lift
+        self._placed = place
+        self._seat = self.get_parent(), self.get_pos()
+
+    def _standing_room(self, feet: Vec3) -> Vec3:
+        """A player that is put inside a floor stands on it."""
+        feet, tall = self._colliders.way_out(feet), self.hero.tuning.body.height
+        if self._placed is None and self.gravity:
+            floor = self.hero.world.raycast(feet + (0.0, 0.0, tall), (0.0, 0.0, -1.0), tall)
+            return floor.point if floor else feet
+        return feet
 
     def _has_drifted(self, place: Any) -> bool:
         """Whether it was only taken along by its parent, whose colliders do the carrying."""
-        (parent, seat), gap = self._seat, (place - self._placed).length()
+        (parent, seat), gap = self._seat, norm(self._ours(place - self._placed))
         if parent != self.get_parent():
             # A new parent that the player already rides has moved as the player has.
-            return bool(gap <= 2.0 * math.hypot(*self.hero.velocity) * ursina.time.dt + 1e-3)
+            return bool(gap <= 2.0 * norm(self.hero.velocity) * ursina.time.dt + 1e-3)
         return bool(seat == self.get_pos() and gap <= FASTEST * ursina.time.dt)
 
-    def _draw(self, state: State, look: Vec3, seconds: float) -> None:
-        if self.third_person:
-            self._chase.face(look)
-            self._chase.turn(0.0, math.degrees(math.asin(look.z) - math.asin(self._chase.look.z)))
-            ursina.camera.set_pos(self._space, self._chase.update(state, seconds).position[:])
-            self._figure.height = self.height
-            self._figure.update(state, seconds)
-            self._figure.root.show()
-            hands = self._figure.hands
-        else:
-            ursina.camera.set_pos(0.0, 0.0, 0.0)
-            self._figure.root.hide()
-            side = _swap_y_and_z(self.right) * 0.3
-            hands = {"left": state.position - side, "right": state.position + side}
-        self._ropes.update(state, seconds, hands)
+
+def _put_players_last(task: Any) -> None:
+    """An entity that moved after a player's update would be drawn a frame ahead of it."""
+    ursina.scene.entities.sort(key=lambda entity: isinstance(entity, SwingController))

@@ -1,6 +1,7 @@
 """Mouse, keyboard and gamepad, turned into an `Input`."""
 
 import math
+import weakref
 from collections import deque
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -37,15 +38,19 @@ PAD = {
     "throw": "face_y",
     "respawn": "back",
 }
+# These have no key until a game gives them one.
+TURNS = ("turn_left", "turn_right")
+ACTIONS = (*KEYS, *TURNS)
 
+KEY_DEGREES_PER_SECOND = 120.0
 DEGREES_PER_PIXEL = 0.12
 STICK_DEGREES_PER_SECOND = 200.0
 DEAD_ZONE = 0.18
 
 
 def with_changes(defaults: Mapping[str, str], changes: Mapping[str, str] | None) -> dict[str, str]:
-    for action in (changes or {}).keys() - KEYS.keys():
-        raise BadValueError(f"Unknown action {action!r}: {suggest(action, KEYS)}")
+    for action in (changes or {}).keys() - {*ACTIONS}:
+        raise BadValueError(f"Unknown action {action!r}: {suggest(action, ACTIONS)}")
     chosen = dict(changes or {})
     # A game or a player from before there was a glide may have given its button another use.
     if defaults["glide"] in chosen.values():
@@ -57,7 +62,11 @@ class Controls:
     """Reads the player. `keys` and `pad` map actions to buttons, and may be changed at any time.
 
     It listens through a button thrower of its own, so the game's other events are as they were.
+    A `guest` is a second player: it has only the `keys` that it is given, leaves the pointer alone,
+    and takes a gamepad that nobody else has.
     """
+
+    _all: "weakref.WeakSet[Controls]" = weakref.WeakSet()
 
     def __init__(
         self,
@@ -68,8 +77,10 @@ class Controls:
         sensitivity: float = 1.0,
         invert: bool = False,
         use_pad: bool = True,
+        guest: bool = False,
     ) -> None:
-        self.keys, self.pad = with_changes(KEYS, keys), with_changes(PAD, pad)
+        self.keys = with_changes(dict.fromkeys(KEYS, "") if guest else KEYS, keys)
+        self.pad, self._is_guest = with_changes(PAD, pad), guest
         self.sensitivity, self.invert = checks.positive(sensitivity, "sensitivity"), invert
         # Told of every press, as ("keys" or "pad", the button). For menus and rebinding.
         self.on_press: Callable[[str, str], None] | None = None
@@ -77,7 +88,7 @@ class Controls:
         self._gamepad: Gamepad | None = None
         self._was_zipping = False
         self._down: set[tuple[str, str]] = set()
-        self._changes: dict[str, deque[bool]] = {action: deque(maxlen=4) for action in KEYS}
+        self._changes: dict[str, deque[bool]] = {action: deque(maxlen=4) for action in ACTIONS}
         self._events, self._prefix = DirectObject(), f"silkline-{id(self)}"
         self._thrower = self._listen_to_window() if base.mouseWatcher else None
         self._events.accept("connect-device", self._connect)
@@ -85,6 +96,7 @@ class Controls:
         # So that `on_press` hears the pad in a menu too, where nobody may call `turn`.
         self._events.add_task(self._poll_each_frame, f"{self._prefix}-pad")
         self.enabled = True
+        self._all.add(self)
         self.use_pad = use_pad
 
     @property
@@ -118,7 +130,8 @@ class Controls:
 
     @holds_pointer.setter
     def holds_pointer(self, holds: bool) -> None:
-        self._pointer.hold(holds)
+        if not self._is_guest:
+            self._pointer.hold(holds)
 
     def turn(self, seconds: float) -> tuple[float, float]:
         """Degrees to the right and up since the last call, for `ChaseCamera.turn`."""
@@ -128,6 +141,8 @@ class Controls:
         # Squaring the stick leaves room for fine aim near its centre.
         stick = math.hypot(x, y) * STICK_DEGREES_PER_SECOND * seconds * self.enabled
         yaw, pitch = right * DEGREES_PER_PIXEL + x * stick, -down * DEGREES_PER_PIXEL + y * stick
+        held = self._is_held("turn_right") - self._is_held("turn_left")
+        yaw += held * KEY_DEGREES_PER_SECOND * seconds
         return yaw * self.sensitivity, pitch * self.sensitivity * (-1.0 if self.invert else 1.0)
 
     def read(
@@ -162,7 +177,7 @@ class Controls:
     def is_down(self, action: str) -> bool:
         """Ask once a frame. A tap that fell between two frames is down for one of them."""
         if action not in self._changes:
-            raise BadValueError(f"Unknown action {action!r}: {suggest(action, KEYS)}")
+            raise BadValueError(f"Unknown action {action!r}: {suggest(action, ACTIONS)}")
         changes = self._changes[action]
         return changes.popleft() if changes else self._is_held(action)
 
@@ -218,8 +233,12 @@ class Controls:
 
     def _connect(self, device: Any) -> None:
         is_pad = device.device_class == InputDevice.DeviceClass.gamepad
-        if self.use_pad and self._gamepad is None and is_pad:
+        if self.use_pad and self._gamepad is None and is_pad and not self._is_taken(device):
             self._gamepad = Gamepad(self._base, device)
+
+    def _is_taken(self, device: Any) -> bool:
+        rivals = (each for each in self._all if each._is_guest or self._is_guest)
+        return any(each._gamepad and each._gamepad.device == device for each in rivals)
 
     def _disconnect(self, device: Any) -> None:
         if self._gamepad is not None and device == self._gamepad.device:

@@ -1,5 +1,6 @@
 """A `World` from a scene graph."""
 
+import weakref
 from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import Any
@@ -8,6 +9,7 @@ import numpy as np
 from panda3d import core
 
 from silkline.engines._following import FOLLOWED, Follower, Followers
+from silkline.engines._player import checked_unit
 from silkline.errors import BadValueError
 from silkline.levels import shapes
 from silkline.spatial.checks import Floats
@@ -17,6 +19,8 @@ TAG = "silkline"
 # How far an endless plane is made to reach, in metres.
 PLANE_REACH = 5000.0
 _NONE = np.empty((0, 3, 3))
+# The metres in a unit of the scene that `world_from` made each world from.
+UNITS: weakref.WeakKeyDictionary[World, float] = weakref.WeakKeyDictionary()
 
 
 def transformed(triangles: Floats, matrix: Any) -> Floats:
@@ -92,11 +96,13 @@ def world_from(
     relative_to: Any = None,
     colliders: bool = False,
     parts: bool | Iterable[Any] = False,
+    unit: float = 1.0,
 ) -> World:
     """The visible geometry at and below a `NodePath`, or with `colliders` its collision solids.
 
     A node tagged `silkline` as `no-web` takes no web, and one tagged `ignore` is left out, each
-    with all below it. Coordinates are those of the scene's top, or of `relative_to`.
+    with all below it. Coordinates are those of the scene's top, or of `relative_to`, in metres:
+    `unit` is the metres in one of the scene's units.
 
     The nodes listed in `parts`, or with True all, have parts that they own. A `SwingRig` keeps
     those where the nodes are.
@@ -106,6 +112,7 @@ def world_from(
     kind = core.CollisionNode if colliders else core.GeomNode
     groups: dict[str, list[Floats]] = {"": [], "no-web": [], "ignore": []}
     world, chosen, followed = World.empty(), _checked_parts(root, parts), []
+    unit = UNITS[world] = checked_unit(unit)
     for path in (root, *root.find_all_matches(f"**/+{kind.__name__}")):
         node, tag = path.node(), path.get_net_tag(TAG)
         if tag not in groups:
@@ -127,9 +134,9 @@ def world_from(
                 followed.append(Follower(path, shape, owner=owner, takes_web=not tag))
     for tag in ("", "no-web"):
         if groups[tag]:
-            world.add(np.concatenate(groups[tag]), takes_web=not tag)
+            world.add(np.concatenate(groups[tag]) * unit, takes_web=not tag)
     if followed:
-        followers = FOLLOWED[world] = Followers(world, core.NodePath(root), relative_to)
+        followers = FOLLOWED[world] = Followers(world, core.NodePath(root), relative_to, unit=unit)
         for follower in followed:
             followers.add(follower)
     return world

@@ -4,18 +4,25 @@ import math
 from typing import Any
 
 from silkline.camera import CameraView
+from silkline.engines.panda3d._viewport import set_view_angle
 
-# Small enough that the near plane's corners stay within the camera's radius, at any view.
+# In metres. Small enough that the near plane's corners stay within the camera's radius, at any view.
 NEAR = 0.12
 
 
-def place_camera(base: Any, view: CameraView) -> None:
-    """Set the position, the rotation and the field of view of a `ShowBase`'s camera."""
+def aim_node(node: Any, render: Any, view: CameraView, unit: float = 1.0) -> None:
     x, y, z = view.look
     heading, pitch = math.atan2(-x, y), math.atan2(z, math.hypot(x, y))
     angles = math.degrees(heading), math.degrees(pitch), view.roll
-    base.camera.set_pos_hpr(base.render, view.position[:], angles)
+    node.set_pos_hpr(render, (view.position / unit)[:], angles)
+
+
+def place_camera(base: Any, view: CameraView, unit: float = 1.0) -> None:
+    """Set the position, the rotation and the field of view of a `ShowBase`'s camera.
+
+    `unit` is the metres in one of the scene's units.
+    """
+    aim_node(base.camera, base.render, view, unit)
     if base.camLens is not None:
-        half_width = math.tan(math.radians(view.fov) / 2.0) * base.get_aspect_ratio()
-        base.camLens.set_fov(2.0 * math.degrees(math.atan(half_width)), view.fov)
-        base.camLens.set_near(NEAR)
+        set_view_angle(base.camLens, view.fov, base.get_aspect_ratio())
+        base.camLens.set_near(NEAR / unit)
