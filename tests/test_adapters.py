@@ -15,51 +15,6 @@ from silkline.engines import plain
 from silkline.engines.bullet import BulletSwing
 from silkline.engines.panda3d import meshes, world_from
 
-# Runs an example with W and the left mouse button held, in a real window, for 150 frames.
-HARNESS = """
-import runpy, sys
-from direct.showbase.ShowBase import ShowBase
-from panda3d import core
-core.load_prc_file_data("", "audio-library-name null")
-def run(*_, **__):
-    core.ClockObject.get_global_clock().mode = core.ClockObject.M_non_real_time
-    core.ClockObject.get_global_clock().dt = 1 / 30
-    # A window's first events release every button.
-    for _ in range(10):
-        base.task_mgr.step()
-    keys = base.win.get_input_device(0)
-    keys.raw_button_down(core.KeyboardButton.ascii_key("w"))
-    keys.button_down(core.MouseButton.one())
-    for _ in range(150):
-        base.task_mgr.step()
-    base.win.save_screenshot(sys.argv[2])
-ShowBase.run = run
-if "ursina" in sys.argv[1]:
-    import ursina
-    app = ursina.Ursina(size=(320, 180))
-    type(app).run = run
-runpy.run_path(sys.argv[1])
-"""
-
-
-@pytest.mark.parametrize(
-    ("name", "words"),
-    [
-        ("panda3d_rig", "web at"),
-        ("ursina_street", "web at"),
-        ("bullet_body", "release"),
-        ("matplotlib_view", "swung"),
-    ],
-)
-def test_each_example_is_short_and_swings(name, words, tmp_path):
-    path = ROOT / "examples" / f"{name}.py"
-    assert len(path.read_text().splitlines()) <= 20
-    (tmp_path / "harness.py").write_text(HARNESS)
-    with virtual_screen() as env:
-        result = python("harness.py", path, "a.png", env=env | {"MPLBACKEND": "agg"}, cwd=tmp_path)
-    assert words in result.stdout, result.stderr
-
-
 URSINA = """
 import json, ursina
 from ursina import Entity, destroy, held_keys

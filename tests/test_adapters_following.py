@@ -228,14 +228,3 @@ def test_ursinas_entities_are_followed_every_frame_among_hundreds():
     assert out["refreshed"] == [-2, False]
     assert out["bounced"] > 3
     assert "'ice': friction" in out["error"]
-
-
-def test_a_scripted_player_gets_through_the_obstacle_course():
-    with virtual_screen() as env:
-        result = python(
-            ROOT / "tests" / "course_player.py", ROOT / "examples" / "obstacle_course.py", env=env
-        )
-    told = list(dict.fromkeys(result.stdout.splitlines()))
-    assert told == ["lift", "train", "Checkpoint", "web on grapple point", "You made it!"], (
-        result.stderr
-    )

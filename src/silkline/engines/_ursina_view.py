@@ -53,6 +53,7 @@ class View:
         self.mount = player.attach_new_node("mount")
         self._viewport: Viewport | None = None
         self.cam, self.has_camera = ursina.camera, False
+        self._pivot = NodePath(player.camera_pivot)
         self._kept: Any = None
         # How far this has moved the camera from where the game put it.
         self._moved = ursina.Vec3(0, 0, 0)
@@ -80,7 +81,9 @@ class View:
 
     def show(self, is_shown: bool) -> None:
         """A disabled player gives up the camera and the mouse, and an enabled one takes them."""
-        self._player.cursor.enabled = is_shown and self.is_own
+        # `scene.clear()` may have destroyed the cursor and the pivot already.
+        if self._player.cursor:
+            self._player.cursor.enabled = is_shown and self.is_own
         self.space.show() if is_shown else self.space.hide()
         if self.is_own and hasattr(ursina.application.base.win, "request_properties"):
             ursina.mouse.locked = is_shown
@@ -136,7 +139,7 @@ class View:
 
     @property
     def _holds_camera(self) -> bool:
-        return self.is_own and self.cam.get_parent() == self._player.camera_pivot
+        return self.is_own and self.cam.get_parent() == self._pivot
 
     def _move_camera(self, state: State, look: Vec3, seconds: float) -> None:
         """Move it by the difference, so that the game's own offset or shake stays."""
@@ -162,7 +165,8 @@ class View:
 
     def _lean_model(self, state: State, is_inside: bool) -> None:
         if is_inside or self.avatar.figure:
-            return self.mount.clear_transform()
+            self.mount.clear_transform()
+            return
         ways = (swapped(way) for way in (state.right, state.up, state.forward))
         sizes = NodePath.get_scale(self._player, ursina.scene)
         rows = [(*(way * size), 0.0) for way, size in zip(ways, sizes, strict=True)]

@@ -125,10 +125,13 @@ class SwingController(Player, ursina.Entity):  # type: ignore[misc]
     def model(self, model: Any) -> None:
         set_model, view = ursina.Entity.model.fset, getattr(self, "_view", None)
         if view is None:
-            return set_model(self, model)
+            # Entity's own constructor is setting it.
+            set_model(self, model)
+            return
         height = self.hero.tuning.body.height
         if is_rig_file(model) and view.wear_rig(model, self._bones, height):
-            return set_model(self, None)
+            set_model(self, None)
+            return
         set_model(self, model)
         view.avatar.wear(self.model or None, self._bones if self.model else None, height)
         if self.model:
@@ -279,7 +282,8 @@ class SwingController(Player, ursina.Entity):  # type: ignore[misc]
 
     def on_destroy(self) -> None:
         self._view.destroy()
-        ursina.destroy(self.cursor)
+        for part in filter(None, (self.cursor, self.camera_pivot)):
+            ursina.destroy(part)
 
     def _ours(self, vector: Any) -> Vec3:
         return swapped(vector) * self._axes.unit

@@ -29,6 +29,12 @@ def is_file(model: Any) -> bool:
     return isinstance(model, str | os.PathLike)
 
 
+def _lamps() -> tuple[Any, Any]:
+    sun, sky = core.DirectionalLight("sun"), core.AmbientLight("sky")
+    sun.direction, sun.color, sky.color = (-0.5, 0.4, -0.8), (0.5, 0.5, 0.45, 1), (0.6, 0.6, 0.65, 1)
+    return sun, sky
+
+
 def _joints_below(group: Any) -> Iterator[Any]:
     for child in group.children:
         if isinstance(child, core.CharacterJoint):
@@ -77,6 +83,7 @@ class Avatar:
         # In `space`.
         self.hands = dict.fromkeys(HAND_NAMES, Vec3(0.0, 0.0, 0.0))
         self._locators: dict[str, Locator] = {}
+        self._lamps = [space.attach_new_node(lamp) for lamp in _lamps()]
         self._webs: dict[_viewport.Viewport | None, RopeDrawer] = {}
 
     def wear(self, model: Any, bones: Mapping[str, str] | None, height: float) -> None:
@@ -100,6 +107,7 @@ class Avatar:
         if figure := self.figure:
             figure.root.show() if is_shown else figure.root.hide()
         if figure and is_shown:
+            self._light(figure.root)
             figure.height = height
             figure.update(state, seconds)
             self.hands = {side: Vec3(*place) for side, place in figure.hands.items()}
@@ -122,6 +130,14 @@ class Avatar:
         self._clear_webs()
         if self.figure:
             self.figure.destroy()
+
+    def _light(self, root: Any) -> None:
+        """In a scene with no lights, a figure of one colour would be a flat shape."""
+        lights = self._space.get_net_state().get_attrib(core.LightAttrib)
+        is_dark = lights is None or not lights.has_any_on_light()
+        if is_dark != root.has_light(self._lamps[0]):
+            for lamp in self._lamps:
+                root.set_light(lamp) if is_dark else root.clear_light(lamp)
 
     def _new_webs(self, viewport: _viewport.Viewport | None) -> RopeDrawer:
         webs = RopeDrawer(self._space, viewport.cam if viewport else self._camera)

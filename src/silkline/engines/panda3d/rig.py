@@ -216,6 +216,5 @@ class SwingRig(Player):
             self.controls.holds_pointer = bool(self.camera) and not self.panel.visible
         elif button == "escape" and self.camera:
             self.controls.holds_pointer = not self.controls.holds_pointer
-        elif button == getattr(self.controls, device).get("respawn"):
-            if self.controls.enabled and not self.paused:
-                self.hero.teleport(*self.hero._birth)
+        elif button == getattr(self.controls, device).get("respawn") and not self.paused:
+            self.hero.teleport(*self.hero._birth)

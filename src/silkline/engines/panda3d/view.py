@@ -6,7 +6,7 @@ from typing import Any
 from silkline.camera import CameraView
 from silkline.engines.panda3d._viewport import set_view_angle
 
-# In metres. Small enough that the near plane's corners stay within the camera's radius, at any view.
+# In metres: small enough that the near plane's corners always stay within the camera's radius.
 NEAR = 0.12
 
 
