@@ -33,8 +33,10 @@ else:
     ]:
         Entity(parent=robot, name=name, position=position, scale=scale, color=tint, **CUBE)
     player.model = robot
-lift, clock = block(0, 0, 11, (6, 1, 6), color.azure), 0
+
+lift = block(0, 0, 11, (6, 1, 6), color.azure)
 block(0, 10, 20, (12, 70, 12), color.salmon)
+clock, respawn = 0, (0, 0, 0)
 
 
 def update():
@@ -65,7 +67,7 @@ block(0, 0, 190, (60, 60, 80), color.gold)
 gate = {"model": "cube", "collider": "box", "zone": True, "color": color.rgba(0, 1, 0.6, 0.3)}
 Entity(name="Checkpoint", position=(0, 16.5, 42), scale=(12, 6, 0.3), **gate)
 Entity(name="You made it!", position=(0, 0, 190), scale=(60, 1, 80), visible=False, **gate)
-sign, respawn = Text("Get to the gold roof", origin=(0, 0), y=0.42, scale=2), (0, 0, 0)
+sign = Text("Get to the gold roof", origin=(0, 0), y=0.42, scale=2)
 
 
 def on_enter(event):

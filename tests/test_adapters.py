@@ -5,10 +5,9 @@ import math
 
 import numpy as np
 import pytest
-from display import virtual_screen
 from panda3d import bullet, core
 from pytest import approx
-from scenes import ARCADE, CLASSIC, PHYSICAL, ROOT, G, hang, play, python
+from scenes import ARCADE, CLASSIC, PHYSICAL, G, hang, play, python
 
 import silkline as sl
 from silkline.engines import plain

@@ -7,10 +7,9 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 from direct.task.Task import TaskManager
-from display import virtual_screen
 from panda3d import core
 from pytest import approx
-from scenes import ROOT, python
+from scenes import python
 
 import silkline as sl
 from silkline.engines._watching import Watch

@@ -59,6 +59,14 @@ def floats(controller):
     return [player.y, walked, player.z - start, player.gravity]
 
 
+def is_flown_off_the_ground(controller):
+    ground()
+    player = controller(gravity=0)
+    frames(0.1)
+    frames(0.3, lambda: setattr(player, "y", player.y + 3 * time.dt))
+    return player.y
+
+
 def counts_its_time_in_the_air(controller):
     player = controller(y=90, gravity=0.5)
     frames(0.4)
@@ -164,6 +172,7 @@ SCENES = [
     walks_and_turns,
     is_conveyed_while_it_walks,
     floats,
+    is_flown_off_the_ground,
     counts_its_time_in_the_air,
     meets_only_its_target,
     passes_a_doorway_as_high_as_its_eye,

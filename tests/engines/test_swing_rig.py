@@ -126,10 +126,9 @@ def test_two_rigs_ride_one_floor_and_say_whose_each_event_is(stage):
     stage.play(0.1)
     stage.play(0.5, floor_speed=8)
     assert [rig.node.get_x(stage.floor) for rig in rigs] == approx([0, 1], abs=0.002)
-    heard, stage.sent[:] = [], []
-    rigs[1].input, rigs[1].on_jump = sl.Input(jump=True), heard.append
+    rigs[1].input, stage.sent[:] = sl.Input(jump=True), []
     stage.play(1 / 60)
-    (event,) = heard
+    event = stage.sent[0][1]
     assert stage.sent == [("silkline-jump", event), ("b-jump", event)]
     assert (event.player, event) == (rigs[1], rigs[1].state.events[0])
     assert pickle.loads(pickle.dumps(event)) == event
@@ -181,7 +180,7 @@ def test_a_scene_in_another_unit_gives_the_same_ride(stage_of, unit):
 
 
 def actor():
-    """A character of one joint, which a clip carries from 1 m up to 2 m."""
+    """A character of one joint, and the node that moves it."""
     character = core.Character("hero")
     bundle, rest = character.get_bundle(0), core.Mat4.translate_mat(0.5, 0, 1)
     skeleton = core.PartGroup(bundle, "<skeleton>")

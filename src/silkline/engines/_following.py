@@ -55,7 +55,7 @@ def _is_same_stretch(one: Any, other: Any) -> bool:
 class Follower:
     """One node's part. `shape` gives its triangles under a stretch.
 
-    `options` are `World.add`'s. With `zone=True` among them, the part is a zone round the triangles.
+    `options` are `World.add`'s. With `zone=True` among them, it is a zone round the triangles.
     """
 
     def __init__(self, path: Any, shape: Callable[[Any], Floats], **options: Any) -> None:

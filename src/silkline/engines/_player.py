@@ -1,12 +1,12 @@
 """What `SwingRig` and `SwingController` share: the hook, the clock, the unit and the events."""
 
-import inspect
 from collections.abc import Callable
 from dataclasses import astuple, fields
 from typing import Any
 
 from silkline._core.model.body import HANDS
-from silkline._core.model.names import is_grounded
+from silkline._core.model.modes import lift_off
+from silkline._core.model.names import Reason, is_grounded
 from silkline._core.roster import FullBody
 from silkline.engines._following import Followers
 from silkline.errors import BadValueError
@@ -115,11 +115,8 @@ class Player:
         self.state = state.in_axes(self._axes)
         return state
 
-    def _tell(self, event: Event) -> PlayerEvent:
-        own = PlayerEvent.of(event, self)
-        if callback := getattr(self, f"on_{event.kind}", None):
-            callback(own) if inspect.signature(callback).parameters else callback()
-        return own
+    def _own_events(self) -> list[PlayerEvent]:
+        return [PlayerEvent.of(event, self) for event in self.state.events]
 
     def _keep_feet_down(self) -> None:
         """A capsule grows about its centre, but a body that stands grows from its feet."""
@@ -133,6 +130,9 @@ class Player:
         earlier = FullBody(bytearray(hero._earlier))
         earlier.position += shift
         body.position += shift
+        if shift.z > 0.0 and not hero.tuning.body.gravity and is_grounded(body.mode):
+            # The feet would find the floor again, though nothing pulls them to it.
+            lift_off(body, Reason.TELEPORT)
         # What it knew of the room round it no longer holds.
         body.clearance_revision, body.senses.next_look = 0, 0.0
         for hand in range(HANDS):

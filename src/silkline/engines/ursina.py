@@ -1,5 +1,6 @@
 """`SwingController`: Ursina's `FirstPersonController`, with webs."""
 
+import inspect
 import math
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -265,10 +266,11 @@ class SwingController(Player, ursina.Entity):  # type: ignore[misc]
         self._is_said_grounded = False
         fall = 0.0 if self.grounded or state.mode == "wall" or state.ropes else self._gravity
         self._view.draw(state, input.look, seconds)
-        for event in self.state.events:
+        for event in self._own_events():
             if event.kind == "land":
                 self.land()
-            self._tell(event)
+            if callback := getattr(self, f"on_{event.kind}", None):
+                callback(event) if inspect.signature(callback).parameters else callback()
         self._air_time = self._air_time + seconds * AIR_TIME_RATE * fall if fall else 0.0
 
     def on_enable(self) -> None:

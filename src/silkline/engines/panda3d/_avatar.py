@@ -31,7 +31,11 @@ def is_file(model: Any) -> bool:
 
 def _lamps() -> tuple[Any, Any]:
     sun, sky = core.DirectionalLight("sun"), core.AmbientLight("sky")
-    sun.direction, sun.color, sky.color = (-0.5, 0.4, -0.8), (0.5, 0.5, 0.45, 1), (0.6, 0.6, 0.65, 1)
+    sun.direction, sun.color, sky.color = (
+        (-0.5, 0.4, -0.8),
+        (0.5, 0.5, 0.45, 1),
+        (0.6, 0.6, 0.65, 1),
+    )
     return sun, sky
 
 

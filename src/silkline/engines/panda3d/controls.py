@@ -4,7 +4,7 @@ import math
 import weakref
 from collections import deque
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, ClassVar
 
 from direct.showbase.DirectObject import DirectObject
 from panda3d.core import ButtonThrower, InputDevice
@@ -66,7 +66,7 @@ class Controls:
     and takes a gamepad that nobody else has.
     """
 
-    _all: "weakref.WeakSet[Controls]" = weakref.WeakSet()
+    _all: ClassVar["weakref.WeakSet[Controls]"] = weakref.WeakSet()
 
     def __init__(
         self,

@@ -127,7 +127,7 @@ class SwingRig(Player):
         self._draw(self._advance(own_seconds, self.input), own_seconds)
         if self.panel:
             self.panel.update()
-        for event in map(self._tell, self.state.events):
+        for event in self._own_events():
             for prefix in dict.fromkeys(("silkline", self.name or "silkline")):
                 self._base.messenger.send(f"{prefix}-{event.kind}", [event])
 
