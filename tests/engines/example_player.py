@@ -11,7 +11,8 @@ from pathlib import Path
 from direct.showbase.ShowBase import ShowBase
 from panda3d import core
 
-FRAME = 1 / 30
+# In seconds. Waiting goes in longer frames, which is quicker.
+FRAME, IDLE_FRAME = 1 / 30, 1 / 10
 example, folder = Path(sys.argv[1]), Path(sys.argv[2])
 report = {}
 
@@ -27,6 +28,18 @@ class Hands:
     def feet(self, number=0):
         return self.players[number].hero.state.position - (0, 0, 0.91)
 
+    def drawn_floor(self):
+        """The height of what is drawn under a point that is a step ahead of the hero's knees."""
+        up, (x, y, z) = core.Vec3.up(), self.feet() + (0, 1.5, 0.5)
+        start = core.Vec3.right() * x + core.Vec3.forward() * y + up * z
+        ray, hits = core.CollisionNode("ray"), core.CollisionHandlerQueue()
+        ray.add_solid(core.CollisionRay(core.Point3(start), -up))
+        ray.from_collide_mask, ray.into_collide_mask = core.GeomNode.default_collide_mask, 0
+        traverser, render = core.CollisionTraverser(), self.base.render
+        traverser.add_collider(render.attach_new_node(ray), hits)
+        traverser.traverse(render)
+        return max(hit.get_surface_point(render).dot(up) for hit in hits.entries)
+
     def hold(self, keys, seconds=15, until=lambda: False):
         for name in self.down ^ (wanted := set(keys.split())):
             button = core.ButtonRegistry.ptr().find_button(name)
@@ -35,7 +48,8 @@ class Hands:
             if name != "mouse1":
                 getattr(self.keys, f"raw_{way}")(button)
         self.down = wanted
-        for _ in range(round(seconds / FRAME)):
+        frame = self.base.clock.dt = FRAME if wanted else IDLE_FRAME
+        for _ in range(round(seconds / frame)):
             self.base.task_mgr.step()
             for player in self.players:
                 for event in player.state.events:
@@ -147,12 +161,12 @@ def small_game(hands):
 
 
 def run(base, *_, **__):
-    clock = core.ClockObject.get_global_clock()
-    clock.mode, clock.dt = core.ClockObject.M_non_real_time, FRAME
+    base.clock.mode = core.ClockObject.M_non_real_time
     hands = Hands(base, vars(sys.modules["__main__"]))
     # A window's first events release every button.
     hands.hold("", 0.5)
     hands.look("start")
+    report["drawn floor"] = hands.drawn_floor()
     globals().get(example.stem, street)(hands)
     hands.look("end")
     print(json.dumps(report))

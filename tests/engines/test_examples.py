@@ -28,8 +28,7 @@ def play(screen, tmp_path):
         report = json.loads(result.stdout.splitlines()[-1])
         assert np.array(report["start"]) == approx(np.array(starts or [(0, 0, 0)]), abs=0.02)
         start, end = (np.array(Image.open(tmp_path / f"{n}.png"), float) for n in ("start", "end"))
-        # There is ground under the hero, unlike the sky over the street, and the view has changed.
-        assert np.abs(start[-5, 250] - start[5, 323]).max() > 30
+        assert report["drawn floor"] == approx(0, abs=0.01)
         assert np.abs(start - end).mean() > 5
         return report
 
