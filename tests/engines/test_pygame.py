@@ -72,6 +72,18 @@ def test_under_random_play_he_stays_exactly_in_his_plane_and_out_of_the_walls(tu
     assert moves <= seen.keys()
 
 
+@pytest.mark.parametrize("squeeze", [0.002, 0.01, 0.018, 0.5])
+def test_squeezed_and_pushed_sideways_he_stays_in_his_plane(squeeze):
+    """The diagonal of a face crosses the plane at its middle, and is met only when pressed on."""
+    level, gap = Level([Rect(-100, 0, 200, 12)]), (1.82 - squeeze) * 24
+    press, hero = level.add_platform(Rect(-100, -72, 200, 12)), SwingSprite(level, (0, 0))
+    hero.swinger.external_force = (0, 9000, 0)
+    for frame in range(240):
+        press.move_to((0, -6 - gap - max(math.sin(frame / 3), 0)))
+        hero.update(FRAME, move=0.2 * math.cos(frame / 10))
+        assert hero.state.position.y == 0
+
+
 @pytest.mark.parametrize("has_floor", [True, False])
 @pytest.mark.parametrize("kind", flat_levels.KINDS)
 def test_one_button_swings_through_a_level(kind, has_floor):
@@ -125,6 +137,20 @@ def test_he_runs_over_tiles_and_up_a_wall_of_them(way):
     told += play(hero, 1.5, move=way)
     assert [kinds(told)[kind] for kind in ("wall_run", "vault")] == [1, 1]
     assert hero.rect.bottom == -256
+
+
+def test_joined_tiles_cover_just_what_the_tiles_did():
+    dice = np.random.default_rng(0)
+    is_tiled = dice.random((12, 9)) < 0.7
+    level = Level()
+    level.add_tiles(
+        Rect(16 * x, 16 * y, 16, 16) for x, y in dice.permutation(np.argwhere(is_tiled)).tolist()
+    )
+    cover = np.zeros(is_tiled.shape)
+    for rect in (piece.rect for piece in level.pieces):
+        cover[rect.left // 16 : rect.right // 16, rect.top // 16 : rect.bottom // 16] += 1
+    assert (cover == is_tiled).all()
+    assert len(level.add_tiles((x, y, 1, 1) for x in range(30) for y in range(30))) == 1
 
 
 def test_an_overhang_too_deep_to_climb_round_drops_him():

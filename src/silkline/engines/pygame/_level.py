@@ -2,13 +2,12 @@
 
 import math
 from collections.abc import Iterable
-from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
 from pygame import Rect, Vector2
 
-from silkline.engines.pygame._shapes import DEPTH, holds, outline_of, prism
+from silkline.engines.pygame._shapes import DEPTH, box_of, holds, joined, outline_of, prism
 from silkline.errors import BadValueError, suggest
 from silkline.spatial import checks
 from silkline.spatial.checks import Floats, VectorLike
@@ -152,6 +151,15 @@ class Level:
         part = self.world.add(self._prism(outline), **_checked(surface))
         return Piece(self, part, outline, None, _owner(shape, owner))
 
+    def add_tiles(self, rects: Iterable[Any], *, owner: Any = None, **surface: Any) -> list[Piece]:
+        """Fixed rectangles, joined into as few pieces as is easy. Far quicker than one by one."""
+        if not isinstance(rects, Iterable):
+            raise BadValueError("add_tiles takes a list of Rects, or a group of sprites.")
+        return [
+            self.add((left, top, right - left, bottom - top), owner=owner, **surface)
+            for left, top, right, bottom in joined([box_of(rect, "A tile") for rect in rects])
+        ]
+
     def add_platform(
         self, shape: Any, pivot: VectorLike | None = None, *, owner: Any = None, **surface: Any
     ) -> Piece:
@@ -165,11 +173,9 @@ class Level:
 
     def add_zone(self, rect: Any, force: VectorLike = (0.0, 0.0), *, owner: Any = None) -> Piece:
         """Not solid. It gives `enter` and `leave`, and pushes with `force`, in newtons, Y down."""
-        given, (right, down) = outline_of(rect), checks.numbers(force, "force", 2)
-        (left, top), (far, bottom) = given.min(axis=0), given.max(axis=0)
+        left, top, far, bottom = box_of(rect, "A zone")
+        right, down = checks.numbers(force, "force", 2)
         outline = outline_of((left, top, far - left, bottom - top))
-        if set(map(tuple, given)) - set(product((left, far), (top, bottom))) or len(given) == 3:
-            raise BadValueError("A zone is an upright rectangle. Give a Rect, or several.")
         across = Vec3(0.0, DEPTH, 0.0)
         box = self.to_metres((left, bottom)) - across, self.to_metres((far, top)) + across
         part = self.world.add_zone(*box, force=(right, 0.0, -down))

@@ -1,6 +1,7 @@
 """From a flat shape to the triangles of a prism, whose middle is the plane that the body keeps."""
 
 import reprlib
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,9 @@ from silkline.spatial.checks import Floats
 
 # In metres to either side. A crushed body seeks a way out within 100 m, and must find none there.
 DEPTH = 128.0
+
+# Left, top, right and bottom.
+Box = tuple[float, float, float, float]
 
 
 def outline_of(shape: Any) -> Floats:
@@ -33,6 +37,27 @@ def outline_of(shape: Any) -> Floats:
     if not len(outline):
         raise BadValueError(f"The shape {reprlib.repr(shape)} has no size. Give it a width.")
     return outline
+
+
+def box_of(shape: Any, what: str) -> Box:
+    corners = outline_of(shape).tolist()
+    across, down = (sorted(set(each)) for each in zip(*corners, strict=True))
+    if len(across) > 2 or len(down) > 2 or len(corners) == 3:
+        raise BadValueError(f"{what} is an upright rectangle, not {reprlib.repr(shape)}.")
+    return across[0], down[0], across[-1], down[-1]
+
+
+def joined(boxes: list[Box]) -> list[Box]:
+    """The same area in fewer boxes: neighbours are joined along rows, and then down columns."""
+    for _pass in range(2):
+        rows: list[Box] = []
+        for left, top, right, bottom in sorted(boxes, key=itemgetter(1, 3, 0)):
+            if rows and rows[-1][1::2] == (top, bottom) and left <= rows[-1][2]:
+                left, _, reached, _ = rows.pop()
+                right = max(right, reached)
+            rows.append((left, top, right, bottom))
+        boxes = [(top, left, bottom, right) for left, top, right, bottom in rows]
+    return boxes
 
 
 def prism(outline: Floats) -> Floats:
