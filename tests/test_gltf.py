@@ -137,7 +137,6 @@ def test_a_material_gives_its_picture_and_where_it_lies(tmp_path):
 @pytest.mark.parametrize(
     ("change", "complaint"),
     [
-        ({"extensionsRequired": ["EXT_meshopt_compression"]}, "without meshopt compression"),
         ({"extensionsRequired": ["ACME_new"]}, "needs ACME_new"),
         ({"asset": {"version": "1.0"}}, "glTF 1.0"),
         ({"nodes": [{"children": [1]}, {"children": [0]}]}, "loop"),

@@ -9,11 +9,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import unquote, unquote_to_bytes
 
+from silkline._gltf.packed_views import MESHOPT, unpack
 from silkline._system.files import PathLike, explained, read_text, readable, real_path
 from silkline.errors import BadValueError, SilklineError
 
 # A file may require these. The rest of a material is not drawn, so its extensions do no harm.
 SUPPORTED = (
+    *MESHOPT,
     "KHR_draco_mesh_compression",
     "KHR_mesh_quantization",
     "KHR_texture_transform",
@@ -72,6 +74,8 @@ class Document:
         self.file, self.limits = file, limits
         self._buffers: dict[int, memoryview] = {}
         self._binary: memoryview | None = None
+        self._unpacked: dict[int, memoryview] = {}
+        self._unpacked_bytes = 0
         # Ctrl+C is heard only in Python code, which the hook is.
         self.tree: Any = json.loads(self._text(), strict=False, object_hook=lambda each: each)
         if not isinstance(self.tree, dict) or "asset" not in self.tree:
@@ -82,9 +86,8 @@ class Document:
             )
         for name in self.tree.get("extensionsRequired", ()):
             if name not in (*SUPPORTED, *extensions) and not name.startswith(_HARMLESS_PREFIX):
-                how = "meshopt compression" if "meshopt" in name else "that extension"
                 raise BadValueError(
-                    f"it needs {name[:60]}, which is not supported. Export it without {how}."
+                    f"it needs {name[:60]}, which is not supported. Export it without that."
                 )
         numbers = sum(whole(each["count"], "a count") for each in self.all("accessors"))
         if len(self.all("nodes")) > limits.nodes or numbers > 15 * limits.triangles:
@@ -104,6 +107,25 @@ class Document:
 
     def view(self, index: Any) -> memoryview:
         view = self.item("bufferViews", index)
+        # Where the compression is not required, the plain bytes are there too.
+        required = self.tree.get("extensionsRequired", ())
+        names = [
+            name for name in view.get("extensions", ()) if name in MESHOPT and name in required
+        ]
+        if not names:
+            return self._range(view)
+        if index not in self._unpacked:
+            packing = view["extensions"][names[0]]
+            count, stride = (whole(packing[name], name) for name in ("count", "byteStride"))
+            self._unpacked_bytes += count * stride
+            if self._unpacked_bytes > self.limits.bytes:
+                raise BadValueError(
+                    f"it unpacks to over the limit of {self.limits.bytes:,} bytes. Export less."
+                )
+            self._unpacked[index] = unpack(packing, self._range(packing))
+        return self._unpacked[index]
+
+    def _range(self, view: Any) -> memoryview:
         start, size = whole(view.get("byteOffset", 0), "an offset"), view["byteLength"]
         data = self._buffer(view["buffer"])[start : start + whole(size, "a length")]
         if len(data) < size:

@@ -22,7 +22,7 @@ class Primitive(NamedTuple):
     material: int | None
 
 
-def _triangle_count(document: Document, primitive: Any) -> int:
+def triangle_count(document: Document, primitive: Any) -> int:
     if "POSITION" not in primitive["attributes"]:
         return 0
     source = primitive.get("indices", primitive["attributes"]["POSITION"])
@@ -33,7 +33,7 @@ def _triangle_count(document: Document, primitive: Any) -> int:
 def check_triangles(document: Document, nodes: Iterable[int]) -> None:
     """Refuse too many, before any is read. A mesh counts once for each node that places it."""
     sizes = {
-        id(mesh): sum(_triangle_count(document, each) for each in mesh["primitives"])
+        id(mesh): sum(triangle_count(document, each) for each in mesh["primitives"])
         for mesh in document.all("meshes")
     }
     placed = (document.item("nodes", node).get("mesh") for node in nodes)
@@ -53,7 +53,7 @@ def _faces(corners: NDArray[Any], mode: int) -> NDArray[Any]:
         return np.asarray(corners[np.column_stack([first + 1, first + 2, first * 0])])
     # Every other triangle of a strip is turned over, so that all face the same way.
     odd = first % 2
-    return np.asarray(corners[np.column_stack([first, first + 1 + odd, first + 2 - odd])])
+    return np.asarray(corners[np.column_stack([first + 2 * odd, first + 1, first + 2 - 2 * odd])])
 
 
 def _decompressed(document: Document, primitive: Any) -> tuple[dict[str, Any], NDArray[Any]]:
@@ -71,12 +71,12 @@ def _decompressed(document: Document, primitive: Any) -> tuple[dict[str, Any], N
         )
         for name, number in packing["attributes"].items()
     }
-    if len(mesh.faces) > _triangle_count(document, primitive):
+    if len(mesh.faces) > triangle_count(document, primitive):
         raise ValueError("its Draco data has more triangles than it declares")
     return attributes, np.asarray(mesh.faces)
 
 
-def _primitive(document: Document, primitive: Any, morphs: list[float]) -> Primitive:
+def read_primitive(document: Document, primitive: Any, morphs: list[float]) -> Primitive:
     attributes: dict[str, Any] = {}
     faces = None
     if DRACO in primitive.get("extensions", ()):
@@ -91,10 +91,12 @@ def _primitive(document: Document, primitive: Any, morphs: list[float]) -> Primi
         faces = _faces(
             np.arange(count) if corners is None else corners, primitive.get("mode", TRIANGLES)
         )
-    used, corners = np.unique(faces, return_inverse=True)
-    if used[0] < 0 or used[-1] >= min(map(len, attributes.values())):
+    if faces.min() < 0 or faces.max() >= min(map(len, attributes.values())):
         raise ValueError("a triangle has a corner that is not among the vertices")
-    attributes = {name: values[used] for name, values in attributes.items()}
+    is_used = np.zeros(count, bool)
+    is_used[faces] = True
+    used, corners = np.flatnonzero(is_used), (np.cumsum(is_used) - 1)[faces]
+    attributes = {name: values.take(used, axis=0) for name, values in attributes.items()}
     for weight, target in zip(morphs, primitive.get("targets", ()), strict=False):
         for name in target.keys() & attributes.keys() & {"POSITION", "NORMAL"} if weight else ():
             change = read_accessor(document, target[name])[used]
@@ -107,7 +109,7 @@ def read_mesh(document: Document, node: Any) -> list[Primitive]:
     mesh = document.item("meshes", node["mesh"])
     morphs = node.get("weights", mesh.get("weights", []))
     return [
-        _primitive(document, primitive, morphs)
+        read_primitive(document, primitive, morphs)
         for primitive in mesh["primitives"]
-        if _triangle_count(document, primitive)
+        if triangle_count(document, primitive)
     ]
