@@ -116,6 +116,16 @@ def test_the_anchors_side_takes_the_hand_the_path_and_the_roll(side, hand):
     assert run[-1].up.x * side > math.sin(math.radians(15))
 
 
+@pytest.mark.parametrize("side", [-1, 1])
+@pytest.mark.parametrize("overlap", [0.3, 1.2, 2.2])
+def test_a_corner_that_juts_into_the_course_is_dodged(side, overlap):
+    world = sl.World.empty()
+    world.add(boxes(((-overlap, 45, -200), (40, 70, 200))).triangles * (side, 1, 1), False)
+    run = play(sl.Swinger(world, (0, 0, 40), (0, 27, 8)), 3, HOLD)
+    assert not run.events("wall_run") and not run.events("hit")
+    assert run[-1].position.y > 70
+
+
 def test_the_middle_of_a_narrow_tower_is_not_dodged():
     world = sl.World.empty()
     world.add_box((-4, 45, -200), (4, 70, 200), takes_web=False)

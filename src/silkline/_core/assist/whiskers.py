@@ -2,7 +2,7 @@
 
 import math
 
-from silkline._core.collision.geometry import Geometry
+from silkline._core.collision.geometry import Capsule, Geometry
 from silkline._core.collision.queries import RAY, Contact, cast
 from silkline._core.maths.elementary import sin_cos
 from silkline._core.maths.vector import ZERO, dot, flatten, norm, right_of, saturate, unit
@@ -33,7 +33,9 @@ CUSHION_STIFFNESS = 3.3
 HEAD_ON = 0.85
 DODGE, DODGE_PAST = 1.1, 3.0
 # In metres: a way past lies this far to a side of the course, and is open this far beyond the wall.
-WAYS_PAST, OPEN_BEYOND = (0.0, 1.5, -1.5, 3.0, -3.0), 8.0
+WAYS_PAST, OPEN_BEYOND = (0.0, 1.8, -1.8, 3.6, -3.6), 8.0
+# It has room for a body this many times as wide.
+PASSING_GIRTH = 2.0
 # A wall that faces the heading at all is in the way only within this of the path, in metres.
 # Otherwise the far side of every cross street would be avoided.
 FACING = 0.6
@@ -56,15 +58,15 @@ def _is_wanted(world: Geometry, body: Body, normal: Vec3, reach: float) -> bool:
 
 
 @kernel
-def _way_past(world: Geometry, body: Body, distance: float) -> float:
-    """How far to the right a wall at this distance ends, if it only juts into the course; or 0."""
-    course = body.intent.course
-    side = right_of(course)
-    drifting = math.copysign(1.0, dot(body.velocity, side))
+def _side_to_pass(world: Geometry, tuning: Knobs, body: Body, hit: Contact, away: Vec3) -> float:
+    """1 or -1 to go right or left of a wall that only juts into the course. 0 if it bars it."""
+    course, to_wall = body.intent.course, hit.point - body.position
+    side, shape = right_of(course), Capsule(PASSING_GIRTH * tuning.body.radius, 0.0)
+    likelier = math.copysign(1.0, dot(body.velocity, side))
     for offset in WAYS_PAST:
-        aim = course * distance + side * (drifting * offset)
-        if not cast(world, RAY, body.position, aim + unit(aim) * OPEN_BEYOND).found:
-            return drifting * offset
+        aim = course * -dot(to_wall, away) + side * (likelier * offset)
+        if not cast(world, shape, body.position, aim + unit(aim) * OPEN_BEYOND).found:
+            return math.copysign(1.0, likelier * offset if offset else -dot(to_wall, side))
     return 0.0
 
 
@@ -94,9 +96,9 @@ def _push_from(
     if urgency == 0.0:
         return ZERO
     if is_head_on and not tuning.body.side_on:
-        past = _way_past(world, body, dot(body.position - hit.point, away))
+        past = _side_to_pass(world, tuning, body, hit, away)
         if past != 0.0:
-            dodge = unit(away + side * math.copysign(DODGE_PAST, past))
+            dodge = unit(away + side * (DODGE_PAST * past))
             return _without_braking(dodge * urgency, heading)
     if _is_wanted(world, body, hit.normal, reach):
         return ZERO
