@@ -9,7 +9,8 @@ import pytest
 import trimesh
 
 import silkline as sl
-from silkline.levels import counting, load, maps
+from silkline.levels import counting, load, maps, mesh
+from silkline.levels.meshes import gltf
 
 BOX = trimesh.creation.box((10, 10, 10))
 HEXAGON = [(np.cos(turn), np.sin(turn), 0.0) for turn in np.arange(6) * np.pi / 3]
@@ -117,7 +118,9 @@ def test_one_triangle_too_many(name, tmp_path, monkeypatch):
     monkeypatch.setattr(counting, "MOST_TRIANGLES", count)
     assert len(sl.World.load(file).triangles) == count
     monkeypatch.setattr(counting, "MOST_TRIANGLES", count - 1)
-    monkeypatch.setattr(trimesh, "load_scene", unwanted)
+    for kind in ("OBJ", "PLY", "STL"):
+        monkeypatch.setitem(mesh.READERS, kind, unwanted)
+    monkeypatch.setattr(gltf, "read_primitive", unwanted)
     with pytest.raises(sl.SilklineError, match=f"{name}: it has {count} triangles.*Decimate"):
         sl.World.load(file)
 

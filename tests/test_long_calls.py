@@ -12,7 +12,6 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-import trimesh
 from PIL import Image
 from pytest import approx
 from scenes import DATA, FLOOR, HOLD, avenue, boxes, play
@@ -21,7 +20,7 @@ import silkline as sl
 from silkline import crowd, prediction, swinger, world
 from silkline._core import batch
 from silkline._system import tidying
-from silkline.levels import load
+from silkline.levels import load, mesh
 from silkline.world import _holdings
 
 
@@ -161,7 +160,7 @@ def test_ctrl_c_does_not_wait_for_a_large_part_and_leaves_the_world_as_it_was(mo
     is_over.set()
 
 
-def test_ctrl_c_does_not_wait_for_a_mesh_and_trimesh_cannot_swallow_it(monkeypatch):
+def test_ctrl_c_does_not_wait_for_a_mesh_and_its_reader_cannot_swallow_it(monkeypatch):
     is_over, is_read = threading.Event(), threading.Event()
 
     def deaf_reader(*_, **__):
@@ -170,7 +169,7 @@ def test_ctrl_c_does_not_wait_for_a_mesh_and_trimesh_cannot_swallow_it(monkeypat
         is_over.wait(30)
         is_read.set()
 
-    monkeypatch.setattr(trimesh, "load_scene", deaf_reader)
+    monkeypatch.setitem(mesh.READERS, "OBJ", deaf_reader)
     with pytest.raises(KeyboardInterrupt):
         sl.World.load(DATA / "tower.obj")
     assert not is_read.is_set()

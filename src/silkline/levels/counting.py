@@ -25,7 +25,6 @@ _PLY_SIZES = {
 }
 # The numbers that a list of a PLY face holds for each corner.
 _PLY_LISTS = {b"vertex_indices": 1, b"vertex_index": 1, b"texcoord": 2}
-_GLTF_TRIANGLES, _GLTF_STRIP = 4, 5
 
 
 def check_triangles(count: int) -> None:
@@ -124,27 +123,6 @@ def ply_triangles(file: Path) -> int:
 def _ply_faces(header: bytes) -> int:
     promised = re.search(rb"element\s+face\s+(\d+)", header)
     return int(promised[1]) if promised else 0
-
-
-def gltf_triangles(tree: Any) -> int:
-    """Of the scene that is shown. A mesh counts once for each node that places it."""
-
-    def of_primitive(primitive: Any) -> int:
-        source = primitive.get("indices", primitive.get("attributes", {}).get("POSITION"))
-        corners = 0 if source is None else int(tree["accessors"][source]["count"])
-        counts = {_GLTF_TRIANGLES: corners // 3, _GLTF_STRIP: max(corners - 2, 0)}
-        return counts.get(primitive.get("mode", _GLTF_TRIANGLES), 0)
-
-    try:
-        sizes = [sum(map(of_primitive, mesh["primitives"])) for mesh in tree["meshes"]]
-        nodes, shown = tree["nodes"], set[int]()
-        found = set(tree["scenes"][tree.get("scene", 0)]["nodes"])
-        while found:
-            shown |= found
-            found = {child for node in found for child in nodes[node].get("children", ())} - shown
-        return sum(sizes[nodes[node]["mesh"]] for node in shown if "mesh" in nodes[node])
-    except (LookupError, TypeError, ValueError, AttributeError):
-        return 0
 
 
 def _matches(file: Path, cuts: bytes, *patterns: bytes) -> list[int]:
