@@ -1,7 +1,6 @@
 """`Replay`: a recording, read back."""
 
 import bisect
-import os
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,8 +13,9 @@ from silkline._core.runtime.record import columns_of
 from silkline._system.files import PathLike, as_path
 from silkline.errors import BadValueError, SilklineError
 from silkline.input import Input
-from silkline.replays import container, level_path, ticks
+from silkline.replays import container, ticks
 from silkline.replays.changes import WORLD_CALLS, Changes, of_the_world
+from silkline.replays.level_finder import LevelFinder
 from silkline.replays.playhead import Playhead, Rebuilder
 from silkline.spatial import checks
 from silkline.state import Event, EventKind, State
@@ -50,8 +50,6 @@ class Replay:
     def __init__(self, path: PathLike) -> None:
         self._path = as_path(path)
         chunks = container.read(self._path)
-        # The level is sought from here, even if the program changes its folder meanwhile.
-        self._place = self._path.absolute()
         if not chunks:
             raise BadValueError(f"{path} is cut short before its first tick. Record it again.")
         (self._header, numbers), *rest = chunks
@@ -59,6 +57,7 @@ class Replay:
         self.is_complete = bool(rest) and "end" in rest[-1].facts
         try:
             self.release, self.notes = str(self._header["release"]), self._header["notes"]
+            self._level_finder = LevelFinder(self._path, self._header["level"], self.release)
             preset, values = self._header["tuning"]
             self.tuning = Tuning.preset(preset if preset in PRESETS else "arcade").replace(
                 {key: value for key, value in values.items() if key in KNOBS}
@@ -190,7 +189,7 @@ class Replay:
 
     def _rebuilder(self, level: PathLike | None) -> Rebuilder:
         with self._reading():
-            return Rebuilder(self._level(level), self._changes)
+            return Rebuilder(self._level_finder.world(level), self._changes)
 
     def _matching_bodies(self, rebuilder: Rebuilder) -> Iterator[bytes]:
         """The start, and then each tick run again for as long as it matches."""
@@ -215,29 +214,6 @@ class Replay:
             return
         except _MALFORMED as error:
             raise container.damaged(self._path, error) from None
-
-    def _level(self, moved: PathLike | None) -> World:
-        identity = self._header["level"]
-        given = None if moved is None or (isinstance(moved, str) and not moved) else as_path(moved)
-        if "file" in identity:
-            sought = [given] if given else [*level_path.places(identity, self._place)]
-            # `Path.is_file` raises where a name is too long, or a folder is closed to us.
-            files = dict.fromkeys(filter(os.path.isfile, sought))
-            if not files:
-                raise BadValueError(
-                    f"{self._path} was made in {identity['file']}, and there is no {sought[0]}. "
-                    "Name the level's file (--level)."
-                )
-            worlds: Iterator[World] = (World.load(file, **identity["options"]) for file in files)
-        else:
-            worlds = iter([World.city(identity["seed"]) if "seed" in identity else World.empty()])
-        for world in worlds:
-            if world._identity()["digest"] == identity["digest"]:
-                return world
-        raise BadValueError(
-            f"The level {world._level.name} has changed since {self._path} was recorded. "
-            "Name the file as it was then (--level)."
-        )
 
     def _tick_at(self, seconds: float) -> int:
         return max(int(np.searchsorted(self._times, seconds + 1e-9)) - 1, 0)

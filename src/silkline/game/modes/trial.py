@@ -10,7 +10,7 @@ import numpy as np
 from silkline._core.maths.vector import DOWN, UP, clamp, dot, norm, right_of, unit
 from silkline._system.files import discard
 from silkline.errors import SilklineError
-from silkline.game.modes import best_times
+from silkline.game.modes import best_times, earlier_times
 from silkline.game.modes.mode import Cue, Mode
 from silkline.input import Input
 from silkline.replays.recorder import Recorder
@@ -71,6 +71,7 @@ class TimeTrial(Mode):
         self.messages += filter(None, [self._stored.problem])
         self.splits: list[float] = []
         self.ghost: Replay | None = None
+        self._earlier: earlier_times.Earlier | None = None
         self.medal: str | None = None
         # The time on the clock, without the penalties.
         self.running_for = self._penalties = 0.0
@@ -87,6 +88,8 @@ class TimeTrial(Mode):
     def status(self) -> str:
         best = self._stored.value.runs.get(self._key)
         record = f"     best {best.seconds:.2f}" if best else ""
+        if self._earlier:
+            record += f"     earlier {self._earlier.best.seconds:.2f}"
         return f"{self.seconds:.2f} s     ring {len(self.splits)} / {len(self.rings)}{record}"
 
     def start(self, hero: Swinger) -> Vec3:
@@ -105,8 +108,22 @@ class TimeTrial(Mode):
         with contextlib.suppress(SilklineError):
             self.ghost = Replay(best_times.ghost_file(self._key))
         targets = ", ".join(f"{name} {self.route.length / pace:.0f} s" for name, pace in MEDALS)
-        self.messages.append(f"{self.route.name}: the clock starts when you move.\n{targets}")
+        opening = f"{self.route.name}: the clock starts when you move.\n{targets}"
+        self.messages.append(f"{opening}\n{self._recall_earlier(hero)}".strip())
         return line.heading
+
+    def _recall_earlier(self, hero: Swinger) -> str:
+        """An earlier time stays in sight. Its ghost races until the level as it is has a best."""
+        times = self._stored.value
+        runs = earlier_times.earlier_runs(times, hero.world, hero.tuning)
+        self._earlier = runs.get(self.route.name)
+        if self._key in times.runs:
+            if self._earlier and not self._earlier.ghost:
+                self._earlier = None
+            return ""
+        if self._earlier and not self.ghost:
+            self.ghost = self._earlier.ghost
+        return earlier_times.notice(runs, self.route.name)
 
     def before_tick(self, hero: Swinger, input: Input) -> None:
         if self.is_finished:
