@@ -59,6 +59,14 @@ def _painted(
     return primitive, painter.paint(primitive)
 
 
+def _find_buffers(document: Document, reading: Reading) -> None:
+    """Before any work. One with an extension may be a stand-in for packed data, and absent."""
+    for buffer in document.all("buffers"):
+        uri = buffer.get("uri", "data:")
+        if not uri.startswith("data:") and not buffer.get("extensions"):
+            reading.find(uri)
+
+
 def _surfaces(document: Document, reading: Reading) -> list[Surface]:
     scene, painter = read_scene(document), Painter(document, reading)
     placings = [
@@ -97,4 +105,5 @@ def _surfaces(document: Document, reading: Reading) -> list[Surface]:
 def read_gltf(reading: Reading) -> Mesh:
     limits = Limits(MOST_BYTES, MOST_TRIANGLES)
     with documents.reading(reading.file, limits, EXTENSIONS) as document, np.errstate(all="ignore"):
+        _find_buffers(document, reading)
         return joined(_surfaces(document, reading))
