@@ -68,6 +68,12 @@ def test_each_kind_of_mesh_has_its_usual_up_and_is_refused_when_cut(tmp_path, ki
         load(tmp_path, f"a.{kind}", data[: len(data) - 21] if kind != "obj" else data.rstrip()[:-2])
 
 
+@pytest.mark.parametrize("ending", ["\r", "\r\n"])
+def test_a_text_stl_may_have_any_line_ending(tmp_path, ending):
+    text = BOX.export(file_type="stl_ascii").replace("\n", ending)
+    assert load(tmp_path, "a.stl", text).triangles == approx(BOX.triangles)
+
+
 def test_y_up_turns_as_in_blender(tmp_path):
     untidy = "\ufeff" + OBJ.replace("\n", "  # note\r\n\t").replace("v ", "v\t")
     assert load(tmp_path, "a.obj", untidy).raycast((0, 0, 40), (0, 1, 0)).point == approx(

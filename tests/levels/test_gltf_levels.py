@@ -1,6 +1,7 @@
 """What glTF says of a level's shape and colour."""
 
 import io
+import json
 
 import meshopt
 import numpy as np
@@ -65,6 +66,14 @@ def test_only_the_default_scenes_visible_nodes_are_solid_and_in_the_first_releas
 )
 def test_real_levels_have_the_triangles_that_the_first_release_gave_them(name, digest):
     assert sl.World.load(real_data(f"levels/{name}"))._identity()["digest"] == digest
+
+
+def test_whole_numbers_may_be_written_with_a_point(read):
+    file = textured()
+    file.tree["nodes"] = [{"children": [1]}, {"mesh": 0, "rotation": [0, 0, 1, 0]}]
+    file.tree = json.loads(json.dumps(file.tree), parse_int=float)
+    (surface,) = read(file).surfaces
+    assert (surface.triangles[0], surface.picture is None) == (approx(CORNERS * (-1, -1, 1)), False)
 
 
 def test_a_nodes_weights_overrule_its_meshs(read):

@@ -51,6 +51,12 @@ def whole(value: Any, what: str) -> int:
     return int(value)
 
 
+def _number(text: str) -> float:
+    """glTF allows an index to be written as 1.0 or 1e0."""
+    value = float(text)
+    return int(value) if value.is_integer() and abs(value) < 2**53 else value
+
+
 def _chunks(data: bytes) -> dict[bytes, memoryview]:
     version, size = struct.unpack_from("<II", data.ljust(12, b"\xff"), 4)
     if len(data) < size:
@@ -77,7 +83,9 @@ class Document:
         self._unpacked: dict[int, memoryview] = {}
         self._unpacked_bytes = 0
         # Ctrl+C is heard only in Python code, which the hook is.
-        self.tree: Any = json.loads(self._text(), strict=False, object_hook=lambda each: each)
+        self.tree: Any = json.loads(
+            self._text(), strict=False, object_hook=lambda each: each, parse_float=_number
+        )
         if not isinstance(self.tree, dict) or "asset" not in self.tree:
             raise BadValueError("it is JSON, but not glTF. Export it as glTF 2.0 or GLB.")
         if not (version := str(self.tree["asset"].get("version", "2.0"))).startswith("2"):

@@ -100,7 +100,7 @@ def _read_header(header: str) -> tuple[str, list[_Element], list[str]]:
                 elements.append(_Element(name, int(rows), []))
             case ["property", "list", length, kind, name] if elements:
                 elements[-1].properties.append(_Property(name, _kind(kind), _kind(length)))
-            case ["property", kind, name, *_] if elements:
+            case ["property", kind, name, *_] if elements and kind != "list":
                 elements[-1].properties.append(_Property(name, _kind(kind), None))
             case ["comment", "texturefile", _, *_]:
                 pictures.append(line.split(maxsplit=2)[2].strip())

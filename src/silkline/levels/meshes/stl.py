@@ -20,7 +20,9 @@ def read_stl(reading: Reading) -> Mesh:
     is_binary = len(data) >= 84 and len(data) == 84 + 50 * struct.unpack_from("<I", data, 80)[0]
     if not is_binary and b"endsolid" not in data[-1000:].lower():
         raise BadValueError("it is cut short, or is not STL. Export it again.")
-    found = load_stl(io.BytesIO(data if is_binary else data.removeprefix(b"\xef\xbb\xbf")))
+    if not is_binary:
+        data = data.removeprefix(b"\xef\xbb\xbf").replace(b"\r", b"\n")
+    found = load_stl(io.BytesIO(data))
     solids = found["geometry"].values() if "geometry" in found else [found]
     counting.check_triangles(sum(len(solid["faces"]) for solid in solids))
     shapes = (reading.placed(solid["vertices"])[solid["faces"]] for solid in solids)
