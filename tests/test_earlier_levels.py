@@ -12,6 +12,7 @@ from silkline.game.modes.trial import TimeTrial
 from silkline.replays import recorder
 from silkline.riders.routes import Route
 
+START = (0, -5, 400)
 ROUTE = Route("High Street", np.array([[0.0, -50.0], [0.0, 200.0]]))
 
 
@@ -26,7 +27,7 @@ def record_earlier(monkeypatch):
         path.parent.mkdir(parents=True, exist_ok=True)
         with monkeypatch.context() as patch:
             patch.setattr(recorder, "__version__", "0.1.0")
-            with sl.Recorder(hero := sl.Swinger(world), path):
+            with sl.Recorder(hero := sl.Swinger(world, START), path):
                 play(hero, 0.2, HOLD)
         return hero.state.position
 
@@ -69,7 +70,7 @@ def test_a_level_given_for_a_replay_that_has_no_file_is_not_ignored_in_silence(
 
 def trial_in(level):
     trial = TimeTrial(world := sl.World.load(level), ROUTE)
-    trial.start(sl.Swinger(world))
+    trial.start(sl.Swinger(world, START))
     return trial
 
 
