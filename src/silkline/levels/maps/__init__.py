@@ -1,7 +1,9 @@
 """Builds a level from a map's features, whatever file they came from."""
 
+from collections import Counter
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyproj
@@ -9,7 +11,7 @@ import shapely
 
 from silkline.errors import BadValueError
 from silkline.levels.level import MOST_BUILDINGS, MOST_TRIANGLES, Level, Projection
-from silkline.levels.maps import buildings, streets
+from silkline.levels.maps import buildings, models, streets
 from silkline.levels.maps.features import Area, Features, transformed
 from silkline.levels.options import LoadOptions
 from silkline.levels.spawn import STANDING, Spawn
@@ -20,25 +22,44 @@ from silkline.spatial.values import Vec3
 WIDEST_BUILDING, FURTHEST_START = 0.05, 2000.0
 
 
-def _local_projection(areas: list[Area]) -> Projection:
+def _shifted(origin: Floats, places: Floats) -> Floats:
+    return places - origin
+
+
+def _local_projection(shapes: list[Any], *, is_in_degrees: bool) -> Projection:
     """Metres east and north of the middle of the buildings."""
-    lon, lat = np.median(shapely.bounds([area.shape for area in areas])[:, :2], axis=0)
+    corners = shapely.bounds(shapes)[:, :2]
+    if not is_in_degrees:
+        return partial(_shifted, np.median(corners, axis=0))
+    # The middle of a town on both sides of the 180th meridian is not at Greenwich.
+    if np.ptp(corners[:, 0]) > 270.0 and np.ptp(corners[:, 0] % 360.0) < 90.0:
+        corners[:, 0] %= 360.0
+    lon, lat = np.median(corners, axis=0)
     return partial(transformed, pyproj.Proj(proj="aeqd", lon_0=lon, lat_0=lat, ellps="WGS84"))
 
 
-def _check_degrees(areas: list[Area], source: Path) -> None:
-    if len(areas) > MOST_BUILDINGS:
+def _check_places(shapes: list[Any], source: Path, *, is_in_degrees: bool) -> None:
+    if len(shapes) > MOST_BUILDINGS:
         raise BadValueError(
-            f"{source} has {len(areas):,} buildings, and the limit is {MOST_BUILDINGS:,}. Export a "
-            "smaller area."
+            f"{source} has {len(shapes):,} buildings, and the limit is {MOST_BUILDINGS:,}. Export "
+            "a smaller area."
         )
-    bounds = shapely.bounds([area.shape for area in areas])
-    is_off_the_globe = not (np.abs(bounds) <= (180.0, 90.0, 180.0, 90.0)).all()
-    if is_off_the_globe or np.median(bounds[:, 2:] - bounds[:, :2]) > WIDEST_BUILDING:
-        x, y = bounds[np.abs(bounds).max(axis=1).argmax(), :2]
+    bounds = shapely.bounds(shapes)
+    x, y = bounds[np.abs(bounds).max(axis=1).argmax(), :2]
+    # Some files count longitudes on past 180.
+    is_on_the_globe = (np.abs(bounds) <= (360.0, 90.0, 360.0, 90.0)).all()
+    sizes = bounds[:, 2:] - bounds[:, :2] if is_on_the_globe else np.full(1, 180.0)
+    look_like_degrees = np.median(np.minimum(sizes, np.abs(360.0 - sizes))) <= WIDEST_BUILDING
+    if is_in_degrees and not look_like_degrees:
         raise BadValueError(
             f"The coordinates in {source}, such as ({x:g}, {y:g}), are not longitude and then "
-            'latitude, and it names no other system. Export it in EPSG:4326, or give it a "crs".'
+            "latitude, and it names no other system. Export it in EPSG:4326, or give it a "
+            '"crs" (for a Shapefile, its .prj).'
+        )
+    if look_like_degrees and not is_in_degrees:
+        raise BadValueError(
+            f"The coordinates in {source}, such as ({x:g}, {y:g}), are not metres, and it names "
+            'no other system. Give it a "referenceSystem".'
         )
 
 
@@ -76,30 +97,52 @@ def _in_metres(areas: list[Area], projection: Projection) -> list[Area]:
     return [area._replace(shape=shape) for area, shape in zip(areas, valid, strict=True)]
 
 
-def build_map(features: Features, source: Path, options: LoadOptions) -> Level:
-    prisms, tally = [], features.tally
-    if features.buildings:
-        _check_degrees(features.buildings, source)
-        projection = _local_projection(features.buildings)
-        prisms = buildings.prisms_of(_in_metres(features.buildings, projection), options, tally)
-    if not prisms:
-        skipped = "".join(f" ({count} {what})" for what, count in (+tally).items())
-        raise BadValueError(
-            f"{source} has no buildings to swing from{skipped}. Export an area that has some, "
-            "with their nodes."
-        )
+def _check_triangles(prisms: list[buildings.Prism], features: Features, source: Path) -> None:
     # A corner makes two triangles of wall and one of roof, and a ring repeats its first.
     corners = shapely.get_num_coordinates([prism.shape for prism in prisms])
-    if (count := int((3 * corners - 5).sum())) > MOST_TRIANGLES:
+    count = int((3 * corners - 5).sum()) + sum(map(models.triangle_count, features.models))
+    if count > MOST_TRIANGLES:
         raise BadValueError(
             f"{source} would make about {count:,} triangles, and the limit is {MOST_TRIANGLES:,}. "
             "Export a smaller area."
         )
+
+
+def _no_buildings(source: Path, tally: Counter[str]) -> BadValueError:
+    skipped = "".join(f" ({count} {what})" for what, count in (+tally).items())
+    return BadValueError(
+        f"{source} has no buildings to swing from{skipped}. Export an area that has some, "
+        "with their nodes."
+    )
+
+
+def build_map(features: Features, source: Path, options: LoadOptions) -> Level:
+    tally = features.tally
+    shapes = [area.shape for area in features.buildings] + [*map(models.plan, features.models)]
+    if not shapes:
+        raise _no_buildings(source, tally)
+    if options.lat is not None and not features.is_in_degrees:
+        raise BadValueError(
+            f"{source} names no coordinate system, so lat and lon cannot be found in it. Leave "
+            "them out."
+        )
+    _check_places(shapes, source, is_in_degrees=features.is_in_degrees)
+    projection = _local_projection(shapes, is_in_degrees=features.is_in_degrees)
+    prisms = buildings.prisms_of(_in_metres(features.buildings, projection), options, tally)
+    _check_triangles(prisms, features, source)
     solids = [buildings.extrude(prism) for prism in prisms]
+    for owner, model in enumerate(features.models, len(features.buildings)):
+        placed = models.on_the_ground(model, projection)
+        if len(solid := models.triangles(placed)):
+            solids.append(solid)
+            prisms.append(buildings.Prism(models.plan(placed), 0.0, solid[..., 2].max(), owner))
+        tally["read: buildings" if len(solid) else "skipped: no volume"] += 1
+    if not prisms:
+        raise _no_buildings(source, tally)
     roads = [
-        road._replace(points=projection(road.points))
+        road._replace(points=points)
         for road in features.roads
-        if streets.is_street(road)
+        if streets.is_street(road) and np.isfinite(points := projection(road.points)).all()
     ]
     routes, spawns = streets.ranked_routes(roads, prisms)
     if options.lat is not None:
@@ -119,7 +162,7 @@ def build_map(features: Features, source: Path, options: LoadOptions) -> Level:
         spawns=spawns,
         streets=streets.drawn_streets(roads),
         parks=buildings.flat_triangles(parks),
-        projection=projection,
+        projection=projection if features.is_in_degrees else None,
         credit=features.credit,
         tally=+tally,
     )

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from silkline.errors import BadValueError
 from silkline.spatial.checks import Floats
 
 Tags = Mapping[str, Any]
@@ -31,9 +32,20 @@ class Road(NamedTuple):
     tags: Tags
 
 
+class Model(NamedTuple):
+    """A building that the file gives in three dimensions. Its heights are in metres."""
+
+    corners: Floats
+    # Each face is its outline and then its holes, as rows of `corners`.
+    faces: list[list[list[int]]]
+
+
 @dataclass
 class Features:
     buildings: list[Area] = field(default_factory=list)
+    models: list[Model] = field(default_factory=list)
+    # If not, places are in metres from an unknown origin.
+    is_in_degrees: bool = True
     roads: list[Road] = field(default_factory=list)
     parks: list[Area] = field(default_factory=list)
     credit: str = ""
@@ -45,6 +57,14 @@ def transformed(conversion: Callable[[Any, Any], Any], places: Floats) -> Floats
     # Pyproj takes an array of one number for that number, which NumPy warns of.
     x, y = places[0] if len(places) == 1 else places.T
     return np.column_stack(conversion(x, y))
+
+
+def check_finished(remark: str) -> None:
+    """A server that gives up still closes its reply properly, and says so only in a remark."""
+    if "error" in remark.lower():
+        raise BadValueError(
+            f"the query did not finish ({remark.strip()[:200]}). Ask for a smaller area."
+        )
 
 
 def says(tags: Tags, key: str) -> bool:

@@ -8,7 +8,7 @@ from functools import cache
 from typing import Any
 
 from silkline.errors import BadValueError, suggest
-from silkline.levels.maps.features import Tags
+from silkline.levels.maps.features import Tags, is_building
 from silkline.levels.options import UNITS, LoadOptions
 
 FOOT = 0.3048
@@ -20,9 +20,21 @@ CANOPY_THICKNESS = 1.0
 
 _HEIGHT_NAMES = r"height|hgt|h(oe|\xf6)he|hauteur|hoogte|altura|altezza"
 _LEVEL_NAMES = r"levels|floors|stor(ie|ey)s"
-_NOT_THE_TOP = r"min|ground|base|roof:|source|floor_?h|sea"
+_NOT_THE_TOP = (
+    r"min|(?<!above)(?<!above_)ground|base|roof:|source|floor_?h|sea|below|msl|absolut|clearance"
+    r"|ceiling|door|accura|confiden|error|std|range|variety|cells|date(?![a-z])"
+)
+# In OpenStreetMap, `maxheight` is a clearance for vehicles, and `parking:levels` may be below.
+_OF_SOMETHING_ELSE = re.compile(
+    r"maxheight|(parking|capacity|seamark|wall|fence|barrier|light|antenna|step|kerb|window):"
+)
 # New York's footprints give `heightroof` in feet, and do not say so.
 _IN_FEET = r"feet|(^|[^a-z])ft($|[^a-z])|height_?roof"
+_IN_CENTIMETRES = r"cm\W*$"
+# No town's storeys are this tall in metres, and none are lower in feet.
+LOWEST_STOREY_IN_FEET = 8.0
+# Microsoft's footprints, and many a database, write these for a height that is not known.
+_UNKNOWN = re.compile(r"-(1|9{2,})(\.0*)?")
 
 _NUMBER = r"\+?(\d+(?:[.,]\d*)?(?:e[-+]?\d+)?|[.,]\d+)"
 _METRES = re.compile(rf"{_NUMBER}\s*(m\.?|met(?:er|re)s?)?")
@@ -53,7 +65,9 @@ def _best_key(all_tags: list[Tags], pattern: str) -> str | None:
         key
         for tags in all_tags
         for key, value in tags.items()
-        if _is_named(pattern, key) and parse_length(value)
+        if _is_named(pattern, key)
+        and parse_length(value, UNITS[_unit_named(key) or "m"])
+        and not (is_building(tags) and _OF_SOMETHING_ELSE.match(key))
     )
     return max(sorted(counts), key=counts.__getitem__, default=None)
 
@@ -61,6 +75,21 @@ def _best_key(all_tags: list[Tags], pattern: str) -> str | None:
 @cache
 def _is_named(pattern: str, key: str) -> bool:
     return bool(re.search(pattern, key, re.I)) and not re.search(_NOT_THE_TOP, key, re.I)
+
+
+def has_height(tags: Tags) -> bool:
+    """Or a number of storeys, by any name."""
+    return any(
+        _is_named(f"{_HEIGHT_NAMES}|{_LEVEL_NAMES}", key) and parse_length(value)
+        for key, value in tags.items()
+    )
+
+
+@cache
+def _unit_named(key: str) -> str | None:
+    if re.search(_IN_FEET, key, re.I):
+        return "ft"
+    return "cm" if re.search(_IN_CENTIMETRES, key, re.I) else None
 
 
 class HeightReader:
@@ -82,9 +111,11 @@ class HeightReader:
             if "building:levels" in keys
             else _best_key(all_tags, _LEVEL_NAMES) or ""
         )
-        unit = options.height_unit or ("ft" if re.search(_IN_FEET, self._key, re.I) else "m")
+        unit = options.height_unit or _unit_named(self._key) or self._unit_by_storeys(all_tags)
         self._unit = UNITS[unit]
-        if asked is None and self._key != "height":
+        if (asked is None and self._key != "height") or (
+            unit != "m" and not options.height_unit and not _unit_named(self._key)
+        ):
             tally[f"guessed: heights are {self._key}, in {unit}"] = sum(
                 self._key in tags for tags in all_tags
             )
@@ -94,6 +125,18 @@ class HeightReader:
         )
         ratios = [height / levels for height, levels in pairs if height and levels]
         self._storey = statistics.median(ratios) if len(ratios) >= 10 else USUAL_STOREY
+
+    def _unit_by_storeys(self, all_tags: list[Tags]) -> str:
+        """American cities often give feet and do not say so. A hall may have one tall storey."""
+        ratios = [
+            height / levels
+            for tags in all_tags
+            if not is_building(tags)
+            and (levels := self._read(tags, self._levels)) >= 2.0
+            and (height := self._read(tags, self._key))
+        ]
+        is_feet = len(ratios) >= 10 and statistics.median(ratios) >= LOWEST_STOREY_IN_FEET
+        return "ft" if is_feet else "m"
 
     @staticmethod
     def _read(tags: Tags, key: str, unit: float = 1.0) -> float:
@@ -108,10 +151,9 @@ class HeightReader:
         top = self._read(tags, self._key, self._unit) or self._read(
             tags, "building:height", self._unit
         )
-        if not top and self._key in tags and parse_length(tags[self._key]) is None:
-            self._tally[
-                f"skipped: heights that are no length, such as {str(tags[self._key])[:20]!r}"
-            ] += 1
+        written = str(tags.get(self._key, 0))
+        if not top and parse_length(written) is None and not _UNKNOWN.fullmatch(written):
+            self._tally[f"skipped: heights that are no length, such as {written[:20]!r}"] += 1
         if not top and self._read(tags, self._levels):
             top = min(self._read(tags, self._levels) * self._storey, TALLEST)
             self._tally["guessed: height from storeys"] += 1

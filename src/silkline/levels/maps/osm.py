@@ -2,32 +2,44 @@
 
 import contextlib
 import re
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from xml.etree import ElementTree
 
 import numpy as np
 import osmium
 import shapely
 
-from silkline._system.files import read_text
 from silkline.errors import BadValueError
-from silkline.levels.counting import BLOCK_BYTES
-from silkline.levels.level import MOST_BUILDINGS, MOST_BYTES
+from silkline.levels.level import MOST_BUILDINGS
 from silkline.levels.maps.features import (
     CUT_STREET,
-    ELEMENTS,
     OSM_CREDIT,
     UNCLOSED,
     Area,
     Features,
     Road,
+    Tags,
     is_building,
     is_park,
 )
+from silkline.levels.maps.osm_xml import tidied
+from silkline.levels.maps.outlines import enclosed
+from silkline.levels.maps.overpass import read_overpass
 
-NEW_IDS = 10**15
 _AREA_KEYS = ("building", "building:part", "leisure", "landuse")
+
+
+class _Promise(NamedTuple):
+    """A building's ways. It has tags of its own if it is a relation."""
+
+    ways: list[int]
+    tags: Tags | None
+
+
+class _UnusualLayoutError(RuntimeError):
+    """Osmium keeps no place for a node with a negative id."""
 
 
 def _take_road(way: Any, features: Features) -> None:
@@ -38,9 +50,10 @@ def _take_road(way: Any, features: Features) -> None:
         features.roads.append(Road(np.array(points), dict(way.tags)))
 
 
-def _read(file: Any, features: Features) -> None:
+def _read(file: Any, features: Features) -> dict[tuple[bool, int], _Promise]:
+    """Gives back the buildings that osmium made nothing of."""
     to_wkb = osmium.geom.WKBFactory()
-    promised: set[tuple[bool, int]] = set()
+    promised: dict[tuple[bool, int], _Promise] = {}
     built: set[tuple[bool, int]] = set()
     wanted = osmium.filter.KeyFilter("highway", *_AREA_KEYS)
     reader = osmium.FileProcessor(file).with_areas(osmium.filter.KeyFilter(*_AREA_KEYS))
@@ -54,11 +67,63 @@ def _read(file: Any, features: Features) -> None:
                 area = Area(shapely.from_wkb(to_wkb.create_multipolygon(item)), tags)
                 (features.buildings if is_building(tags) else features.parks).append(area)
                 built.add((item.from_way(), item.orig_id()))
-        elif is_building(item.tags) and (item.is_way() or item.tags.get("type") == "multipolygon"):
-            promised.add((item.is_way(), item.id))
+        elif is_building(item.tags) and item.is_way():
+            promised[True, item.id] = _Promise([item.id], None)
+        elif is_building(item.tags) and item.tags.get("type") == "multipolygon":
+            ways = [member.ref for member in item.members if member.type == "w"]
+            promised[False, item.id] = _Promise(ways, dict(item.tags))
         elif item.is_way() and "highway" in item.tags:
             _take_road(item, features)
-    features.tally[UNCLOSED] += len(promised - built)
+    return {key: promise for key, promise in promised.items() if key not in built}
+
+
+def _mend(file: Any, broken: list[_Promise], features: Features) -> None:
+    """Osmium drops an outline that crosses itself, though only a corner of it may be twisted."""
+    wanted = {way for promise in broken for way in promise.ways}
+    ways: dict[int, Road] = {}
+    reader = osmium.FileProcessor(file, osmium.osm.NODE | osmium.osm.WAY).with_locations()
+    way: Any
+    for way in reader.with_filter(osmium.filter.EntityFilter(osmium.osm.WAY)):
+        if way.id not in wanted:
+            continue
+        if any(node.ref < 0 for node in way.nodes):
+            raise _UnusualLayoutError
+        if len(way.nodes) >= 2 and all(node.location.valid() for node in way.nodes):
+            points = np.array([(node.lon, node.lat) for node in way.nodes])
+            ways[way.id] = Road(points, dict(way.tags))
+    for members, tags in broken:
+        is_whole = all(member in ways for member in members)
+        outline = enclosed([ways[member].points for member in members] if is_whole else [])
+        if outline.area > 0.0:
+            features.buildings.append(Area(outline, tags or ways[members[0]].tags))
+        else:
+            features.tally[UNCLOSED] += 1
+
+
+def _read_sorted(file: Any) -> Features:
+    features = Features(credit=OSM_CREDIT)
+    if broken := _read(file, features):
+        _mend(file, list(broken.values()), features)
+    return features
+
+
+def _read_any_layout(file: Any) -> Features:
+    """Slowly, a PBF that is unsorted, has new ids, or keeps its places on its ways."""
+    elements = []
+    item: Any
+    for item in osmium.FileProcessor(file):
+        element = {"id": item.id} | ({"tags": dict(item.tags)} if len(item.tags) else {})
+        if item.is_node() and item.location.valid():
+            elements.append(element | {"type": "node", "lon": item.lon, "lat": item.lat})
+        elif item.is_way():
+            element |= {"type": "way", "nodes": [node.ref for node in item.nodes]}
+            if all(node.location.valid() for node in item.nodes):
+                element["geometry"] = [{"lon": node.lon, "lat": node.lat} for node in item.nodes]
+            elements.append(element)
+        elif item.is_relation():
+            members = [{"type": "way", "ref": one.ref} for one in item.members if one.type == "w"]
+            elements.append(element | {"type": "relation", "members": members})
+    return read_overpass({"elements": elements})
 
 
 def _pbf(path: Path) -> Any:
@@ -81,37 +146,12 @@ def pbf_buildings(path: Path) -> int:
     return count
 
 
-def _source(path: Path, is_pbf: bool) -> Any:
-    """Sorted, because osmium needs nodes before ways, and neither Overpass nor JOSM promises it."""
-    if is_pbf:
-        return _pbf(path)
-    text = re.sub(r"^\s*<\?xml[^>]*>", "", read_text(path, most_bytes=MOST_BYTES), count=1)
-    parser = ElementTree.XMLParser()
-    # In pieces, so that Ctrl+C is heard.
-    for start in range(0, len(text), BLOCK_BYTES):
-        parser.feed(text[start : start + BLOCK_BYTES])
-    root = parser.close()
-    # JOSM keeps what was deleted, and numbers what is new from -1 down.
-    items = {
-        (each.tag, each.get("id", "")): each
-        for each in sorted(root, key=len)
-        if each.tag in ELEMENTS and each.get("action") != "delete"
-    }
-    for each in root.iter():
-        for key in {"id", "ref"} & each.attrib.keys():
-            each.set(
-                key, str(abs(int(each.attrib[key])) + NEW_IDS * each.attrib[key].startswith("-"))
-            )
-    root[:] = sorted(
-        items.values(), key=lambda each: (ELEMENTS.index(each.tag), int(each.attrib["id"]))
-    )
-    return osmium.io.FileBuffer(ElementTree.tostring(root), "osm")
-
-
-def read_osm(path: Path, *, is_pbf: bool) -> Features:
-    features = Features(credit=OSM_CREDIT)
+@contextlib.contextmanager
+def _explained(source: object) -> Iterator[None]:
     try:
-        _read(_source(path, is_pbf), features)
+        yield
+    except BadValueError as error:
+        raise BadValueError(f"{source}: {error}") from None
     except (
         RuntimeError,
         ValueError,
@@ -119,8 +159,32 @@ def read_osm(path: Path, *, is_pbf: bool) -> Features:
         ElementTree.ParseError,
         osmium.InvalidLocationError,
     ) as error:
+        if re.search("not (supported|implemented)", str(error)):
+            raise BadValueError(
+                f"{source} needs what is not supported ({error}). Save it again with `osmium cat`."
+            ) from None
         raise BadValueError(
-            f"{path} is cut short, damaged, or not OpenStreetMap data ({error}). "
+            f"{source} is cut short, damaged, or not OpenStreetMap data ({error}). "
             "Export or download it again."
         ) from None
-    return features
+
+
+def read_xml(text: str, source: object) -> Features:
+    with _explained(source):
+        return _read_sorted(osmium.io.FileBuffer(tidied(text), "osm"))
+
+
+def read_pbf(path: Path) -> Features:
+    with _explained(path):
+        file = _pbf(path)
+        if osmium.FileProcessor(file).header.has_multiple_object_versions:
+            raise BadValueError(
+                "it holds a map's history, which is not supported. Take one moment of it with "
+                "`osmium time-filter`."
+            )
+        # Osmium raises this both for disorder and for damage. The second reader fails on damage.
+        with contextlib.suppress(RuntimeError):
+            features = _read_sorted(file)
+            if features.buildings or not features.tally[UNCLOSED]:
+                return features
+        return _read_any_layout(file)

@@ -16,9 +16,11 @@ from silkline.levels.maps.features import (
     Area,
     Features,
     Road,
+    check_finished,
     is_building,
     is_park,
 )
+from silkline.levels.maps.outlines import enclosed
 from silkline.spatial.checks import Floats
 
 
@@ -46,14 +48,13 @@ def _outline(element: Any, by_id: dict[tuple[str, str], Any]) -> Any:
     # Going on without a node or a member would cut a corner off, or fill a courtyard in.
     if not all(is_whole for _, is_whole in lines):
         return shapely.Polygon()
-    return shapely.build_area(shapely.union_all([shapely.LineString(line) for line, _ in lines]))
+    return enclosed([line for line, _ in lines])
 
 
 def read_overpass(content: Any) -> Features:
-    if "error" in str(content.get("remark", "")):
-        raise BadValueError(
-            f"the query did not finish ({content['remark']}). Ask for a smaller area."
-        )
+    check_finished(str(content.get("remark", "")))
+    if "error" in content:
+        check_finished(f"error: {content['error']}")
     if not isinstance(content["elements"], list):
         raise BadValueError('its "elements" is not a list. Download it again.')
     by_id: dict[tuple[str, str], Any] = {}
