@@ -10,6 +10,7 @@ from silkline.cli import (
     aim,
     bearing,
     compare,
+    fetch,
     inspect,
     output,
     play,
@@ -36,6 +37,8 @@ for command in (
     app.command()(with_level_options(command))
 for plain_command in (replay.replay, compare.compare, bearing.bearing):
     app.command()(plain_command)
+# A latitude in the south begins with a minus sign, as an option does.
+app.command(context_settings={"ignore_unknown_options": True})(fetch.fetch)
 
 
 @app.callback(invoke_without_command=True)
