@@ -44,6 +44,7 @@ def city(objects, translate=(90_000, 435_000, 40), **members):
     "objects",
     [
         {"a": house(SOLID)},
+        {"a": house(json.loads(json.dumps(SOLID), parse_int=float))},
         {"a": house({"type": "CompositeSurface", "lod": 2, "boundaries": FACES})},
         {"a": house({"type": "MultiSolid", "lod": "2", "boundaries": [[FACES, FACES[:3]]]})},
         {"a": house(FOOTPRINT, SOLID | {"lod": "1.2"}, SOLID)},

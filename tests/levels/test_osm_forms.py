@@ -189,6 +189,12 @@ def test_a_packed_map_is_the_same_map_and_is_refused_when_cut(tmp_path, name, pa
         load(tmp_path, name, data[:-9])
 
 
+def test_a_file_that_unpacks_large_is_read_in_another_process(tmp_path, monkeypatch):
+    monkeypatch.setattr(loading, "LARGE_BYTES", len(BLOCK))
+    monkeypatch.setattr(loading, "_read", lambda *_: pytest.fail("It was read here."))
+    assert top_at(load(tmp_path, "a.osm.gz", gzip.compress(BLOCK)), 15, 20) == 50
+
+
 @pytest.mark.parametrize("pack", [gzip, bz2])
 def test_the_limits_hold_for_what_a_file_unpacks_to(tmp_path, monkeypatch, pack):
     monkeypatch.setattr(loading, "MOST_BYTES", len(BLOCK))

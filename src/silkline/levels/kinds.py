@@ -52,7 +52,7 @@ _SIGNS = (
     (rb"^fgb\x03fgb", "FlatGeobuf"),
     (rb"^\xff\xe0\x04o5m2", "O5M"),
     (rb'^\s*\{.*?"elements"\s*:\s*\[', "Overpass JSON"),
-    (rb'^[\s\x1e]*\{.*?"(CityJSON|CityObjects)"', "CityJSON"),
+    (rb'^[\s\x1e]*\{.*?("type"\s*:\s*"CityJSON"|"CityObjects"\s*:)', "CityJSON"),
     (rb'^[\s\x1e]*[{\[].*?"(FeatureCollection|Feature|Polygon|MultiPolygon)"', "GeoJSON"),
     (rb'^\s*\{.*?"(asset|accessors|bufferViews)"\s*:', "glTF"),
     (rb"^\s*solid.*facet normal", "STL"),

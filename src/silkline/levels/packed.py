@@ -10,12 +10,12 @@ from silkline.errors import BadValueError
 from silkline.levels.counting import BLOCK_BYTES
 
 PACKED_ENDINGS = (".gz", ".bz2")
-_OPENERS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZ": bz2.open}
+_OPENERS: dict[bytes, Any] = {b"\x1f\x8b\x08": gzip.open, b"BZh": bz2.open}
 
 
 def _opener(file: Path) -> Any:
     with Path(file).open("rb") as stream:
-        return _OPENERS.get(stream.read(2))
+        return _OPENERS.get(stream.read(3))
 
 
 class Packed(type(Path())):  # type: ignore[misc]

@@ -36,9 +36,9 @@ def _faces(geometry: Any) -> list[Any]:
 
 def _rows(table: Any, numbers: list[Any]) -> Any:
     """Python would count a negative number from the end."""
-    if not all(isinstance(number, int) and number >= 0 for number in numbers):
+    if not all(number == int(number) >= 0 for number in numbers):
         raise ValueError
-    return [table[number] for number in numbers]
+    return [table[int(number)] for number in numbers]
 
 
 def _joined(pieces: list[Model]) -> Model:
@@ -77,6 +77,8 @@ class _Reader:
         self._system = named_system(name) if name else None
         transform = header.get("transform") or {"scale": (1, 1, 1), "translate": (0, 0, 0)}
         self._scale, self._shift = np.array([transform["scale"], transform["translate"]], float)
+        if not np.isfinite([self._scale, self._shift]).all():
+            raise ValueError("its transform is not all numbers")
         self._templates = header.get("geometry-templates")
         self._triangles = 0
         self.features = Features(is_in_degrees=bool(name))
