@@ -131,6 +131,13 @@ def test_awkward_outlines_have_their_shape_and_open_ones_are_left_out(tmp_path, 
     assert skipped(world) == {UNCLOSED: 2}
 
 
+@pytest.mark.parametrize("write", [plain_xml, geom_json])
+def test_a_site_is_not_a_building(tmp_path, write):
+    text = write([([square(0, 0, 50), square(60, 0, 9)], TOWER), ([square(90, 0, 9)], TOWER)])
+    world = load(tmp_path, "map", text.replace("multipolygon", "site"))
+    assert (top_at(world, 5, 5), top_at(world, 95, 5)) == (0, 50)
+
+
 @given(st.sets(st.tuples(st.integers(1, 4), st.integers(1, 4)), min_size=1))
 def test_any_courtyards_take_their_area_from_the_outline(cells):
     boxes = [shapely.box(0, 0, 6, 6), *(shapely.box(x, y, x + 1, y + 1) for x, y in cells)]

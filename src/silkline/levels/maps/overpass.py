@@ -70,11 +70,10 @@ def read_overpass(content: Any) -> Features:
         features.tally["skipped: elements that are no node, way or relation"] += (
             kind not in ELEMENTS
         )
-        if (
-            kind not in ("way", "relation")
-            or not isinstance(tags, dict)
-            or tags.get("type") == "building"
-        ):
+        if kind not in ("way", "relation") or not isinstance(tags, dict):
+            continue
+        # Other relations, such as a site, only group things that have outlines of their own.
+        if kind == "relation" and keyword(tags.get("type") or "multipolygon") != "multipolygon":
             continue
         try:
             if is_building(tags) or is_park(tags):
