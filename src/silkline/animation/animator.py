@@ -77,7 +77,7 @@ class Animator:
             checks.expect(world, World, "world", "hero.world")
         state = state if axes is OURS else state.in_axes(OURS)
         mode, velocity, director = state.mode, state._own_velocity, self._director
-        near = Surroundings(state, world, scale)
+        near = self._near = Surroundings(state, world, scale)
         frame, origin = self._stance.update(state.rotation, velocity, near, seconds)
         goal = director.choose(state, near, self._stance.skyward, scale, seconds)
         if turning := self._bank(mode, velocity, frame, seconds):
@@ -86,9 +86,10 @@ class Animator:
             goal[CHANNELS["turn" if mode == Mode.GLIDE else "sway"]] += turning
         is_free = is_flying(mode) or mode == Mode.ZIP
         numbers = self._springs.follow(goal, seconds * (1.0 if is_free else HASTE))
-        across, along, _ = frame.into(velocity) / (self._leg * scale)
-        is_stepping = not (is_free or director.is_rolling)
-        numbers = numbers + self._gait.update(across * is_stepping, along * is_stepping, seconds)
+        pace = 0.0 if is_free or director.is_rolling else 1.0 / (self._leg * scale)
+        across, along, _ = frame.into(velocity) * pace
+        drop = float(numbers[CHANNELS["drop"]])
+        numbers = numbers + self._gait.update(across, along, drop, seconds)
         self._flutter(numbers, norm(velocity) * is_free, seconds)
         aims, spin = self._arms.update(state, seconds), director.tricks.update(seconds)
         shape = Shape._make(numbers.tolist())

@@ -44,6 +44,15 @@ def _along(value: float, *keys: tuple[float, Floats]) -> Floats:
     return keys[-1][1]
 
 
+def _zipping(way: Vec3, speed: float) -> Floats:
+    """Stretched out along the web, until the feet swing under for the arrival."""
+    flying = _tilted(
+        poses.ZIP, min(0.85 * math.degrees(math.atan2(math.hypot(*way[:2]), way.z)), 100)
+    )
+    arriving = ramp(norm(way) - 0.5 * BRACE_SECONDS * speed, 5.0, 2.0)
+    return blend(flying, poses.ARRIVE, arriving)
+
+
 class Director:
     def __init__(self, leg: float) -> None:
         self.tricks, self._repertoire = tricks.Tricks(), itertools.cycle(tricks.REPERTOIRE)
@@ -82,8 +91,9 @@ class Director:
         if is_falling(mode):
             shape = self._falling(mode, velocity, near)
         elif mode == Mode.ZIP:
-            way = ropes[0].anchor - state.position if ropes else velocity
-            shape = _tilted(poses.ZIP, 0.85 * math.degrees(math.atan2(math.hypot(*way[:2]), way.z)))
+            shape = _zipping(
+                ropes[0].anchor - state.position if ropes else velocity, norm(velocity)
+            )
         else:
             shape = blend(self._swinging(state, velocity), poses.COILED, state.slingshot)
             if len(ropes) == 2:
@@ -168,9 +178,9 @@ class Director:
         flight = _along(
             rise,
             (-30.0, poses.PLUNGE),
-            (-7.0, poses.STRETCH),
-            (1.0, poses.CREST),
-            (7.0, poses.SOAR),
+            (-5.0, poses.STRETCH),
+            (2.0, poses.CREST),
+            (8.0, poses.SOAR),
         )
         shape = blend(hop, flight, ramp(level, 9.0, 16.0))
         if self._clock - self._held_at < CHAIN_SECONDS:

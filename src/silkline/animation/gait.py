@@ -20,9 +20,9 @@ STRAIGHT = 0.96
 RATE = 16.0
 
 _FEET = both(0.0, 0.0, 0.0)
-_BACK, _FORWARD = (0.18, -0.5, -0.5), (0.0, 0.58, -0.12)
+_BACK, _FORWARD = (0.18, -0.5, -0.5), (0.12, 0.58, -0.12)
 # What is added while the left foot is ahead.
-_ARMS = (shape((_BACK, _FORWARD), _FEET, twist=15) - shape((_FORWARD, _BACK), _FEET, twist=-15)) / 2
+_ARMS = (shape((_BACK, _FORWARD), _FEET, twist=11) - shape((_FORWARD, _BACK), _FEET, twist=-11)) / 2
 _LEFT, _RIGHT, _DROP = (CHANNELS[name] for name in ("left_out", "right_out", "drop"))
 
 
@@ -35,7 +35,7 @@ class Gait:
         self._phase = 0.0
         self._across, self._along, self._speed = Spring(RATE), Spring(RATE), Spring(RATE)
 
-    def update(self, across: float, along: float, seconds: float) -> Floats:
+    def update(self, across: float, along: float, drop: float, seconds: float) -> Floats:
         """What to add to a shape that travels right and forward, in leg's lengths a second."""
         wanted = min(math.hypot(across, along), FASTEST)
         speed = max(self._speed.follow(wanted, seconds), 0.0)
@@ -51,9 +51,11 @@ class Gait:
         added = _ARMS * (
             math.cos(math.tau * (self._phase - 0.88)) * (0.3 * stepping + 0.7 * effort)
         )
+        # There is less room to lift a foot in a crouch.
+        headroom = stepping * saturate(1.0 - drop)
         for start, outward, phase in ((_LEFT, -1.0, self._phase), (_RIGHT, 1.0, self._phase + 0.5)):
             ahead, lift = _foot(phase % 1.0, down, effort)
-            added[start : start + 3] = ahead * across * outward, ahead * along, lift * stepping
+            added[start : start + 3] = ahead * across * outward, ahead * along, lift * headroom
         # The hips ride low enough for the legs to span a step, and lowest over a planted foot.
         span = min(math.hypot(across, along), LONGEST_STEP) / 2.0 + 0.05 * effort
         bounce = 0.03 * effort * (1.0 + math.cos(2.0 * math.tau * (self._phase - down / 2.0)))

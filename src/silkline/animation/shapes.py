@@ -19,7 +19,7 @@ class Sweep:
     """
 
     def __init__(self, middle: Vec3, joint_points: Vec3) -> None:
-        way = unit(middle)
+        way = self.middle = unit(middle)
         joint = unit(reject(joint_points, way))
         self._frame = Frame(joint, cross(way, joint), way)
 

@@ -7,6 +7,9 @@ import math
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import ArrayLike
+
 from silkline._core.maths.vector import NORTH, cross, dot, norm, reject, unit
 from silkline.animation.frames import UPRIGHT, Frame
 from silkline.spatial.values import Vec3
@@ -21,11 +24,17 @@ ROLES = (*TRUNK, *(f"{side}_{part}" for side in SIDES for part in ("shoulder", *
 CLEARLY_BENT = 0.5
 
 
-class Ball(NamedTuple):
-    """The bulk of a part. Its centre is measured from the part's joint."""
+class Bulk:
+    """The flesh of a part: a ball, and points that stand out of it. All are from its joint."""
 
-    centre: Vec3
-    radius: float
+    def __init__(self, centre: Vec3, radius: float, points: ArrayLike = ()) -> None:
+        self.centre, self.radius = centre, radius
+        self._points = np.reshape(points, (-1, 3)) - np.array(centre)
+        self.reach = float(np.linalg.norm(self._points, axis=1).max(initial=radius))
+
+    def extent(self, way: Vec3) -> float:
+        """How far it goes from its centre along a unit vector."""
+        return float((self._points @ way).max(initial=self.radius))
 
 
 def bone_frame(start: Vec3, end: Vec3, hinge: Vec3) -> Frame:
@@ -53,7 +62,7 @@ class Skeleton:
 
     joints: dict[str, Vec3]
     # For the hips, the chest and the head.
-    balls: dict[str, Ball]
+    bulks: dict[str, Bulk]
     hand_radius: float
     elbow_radius: float
     knee_radius: float
@@ -108,10 +117,11 @@ STANDARD = Skeleton(
             )
         },
     },
-    balls={
-        "hips": Ball(Vec3(0.0, 0.0, 0.0), 0.16),
-        "chest": Ball(Vec3(0.0, 0.0, 0.1), 0.23),
-        "head": Ball(Vec3(0.0, 0.01, 0.115), 0.135),
+    bulks={
+        "hips": Bulk(Vec3(0.0, 0.0, 0.0), 0.16),
+        # With the spool and the antennae.
+        "chest": Bulk(Vec3(0.0, 0.0, 0.1), 0.2, [(0.0, -0.2, -0.04), (0.0, -0.2, 0.16)]),
+        "head": Bulk(Vec3(0.0, 0.01, 0.115), 0.13, [(-0.16, -0.13, 0.33), (0.16, -0.13, 0.33)]),
     },
     hand_radius=0.055,
     elbow_radius=0.055,

@@ -3,7 +3,17 @@
 import math
 from collections.abc import Mapping
 
-from silkline._core.maths.vector import ZERO, clamp, cross, dot, norm, reject, saturate, unit
+from silkline._core.maths.vector import (
+    ZERO,
+    clamp,
+    cross,
+    dot,
+    is_longer,
+    norm,
+    reject,
+    saturate,
+    unit,
+)
 from silkline.animation.arms import ArmAim
 from silkline.animation.frames import Frame, mix, moved
 from silkline.animation.shapes import ARM_SWEEP, LEG_SWEEP, Shape
@@ -21,12 +31,16 @@ GAZE, MOST_GAZE = 0.65, 55.0
 SHRUG = 22.0
 # In 1/s: how soon a part that a surface pushed goes back, and an arm follows its web.
 RELAX_RATE, AIM_RATE = 14.0, 45.0
+# In radians: an arm that is further than this from its web turns no faster.
+WIDE_AIM = 1.0
 # A foot finds a floor this many leg's lengths above or below it, and goes there at this many m/s.
 STEP_REACH, STEP_SPEED = 0.55, 7.0
+# A hand is on its surface once a shape is this far toward one that plants it.
+PLANTED = 0.9
 # A limb folds to no less than this share of its length.
 TIGHTEST = 0.18
-# In leg's lengths: a foot that is lifted this far no longer lies flat.
-PEELED = 0.22
+# In leg's lengths: how far a foot lifts before it no longer lies flat, and keeps from its hip.
+PEELED, HIP_ROOM = 0.22, 0.3
 
 
 class Solver:
@@ -77,7 +91,7 @@ class Solver:
             ("left", shape[0:3], shape.left_palm, shape.left_lift),
             ("right", shape[3:6], shape.right_palm, shape.right_lift),
         ):
-            self._arm(bones, side, hand, aims[side], saturate(palm), frame.up, floor)
+            self._arm(bones, side, hand, aims[side], palm, frame.up, floor)
             # Feet that stand stay where they are when the trunk is pushed. Others go with it.
             goal, flat = moved(feet[side], push, 1.0 - footed), saturate(1.0 - lift / PEELED)
             self._leg_to(bones, side, goal, shape, whole, footed * flat)
@@ -124,23 +138,26 @@ class Solver:
                 offset = skeleton.joints[f"{side}_upper_arm"] - skeleton.joints["chest"]
                 height = dot(chest.out(offset, joint), up) - floor - skeleton.hand_radius
                 excess = clamp(height - 0.9 * skeleton.arms[side].length, 0.0, 0.3 * self._leg)
-                lower = max(lower, excess * saturate(palm))
+                lower = max(lower, excess * saturate(palm / PLANTED))
         start = up * -lower if lower else ZERO
-        balls = [
-            (bones[role][0].out(ball.centre, bones[role][1] + start), ball.radius)
-            for role, ball in skeleton.balls.items()
-            if not self._near.is_open
-        ]
-        push = self._cleared("trunk", balls)
+        push = self._relaxed("trunk")
+        for role, bulk in () if self._near.is_open else skeleton.bulks.items():
+            frame, joint = bones[role]
+            push += self._near.way_out_of(bulk, frame, frame.out(bulk.centre, joint + start + push))
+        push = self._remembered("trunk", push)
         return start if push is ZERO else start + push
 
     def _cleared(self, name: str, balls: list[tuple[Vec3, float]]) -> Vec3:
         """The move that keeps these outside the surfaces. It comes at once, and goes slowly."""
-        push = self._pushes.pop(name) * self._kept if name in self._pushes else ZERO
-        if not self._near.is_open:
-            for centre, radius in balls:
-                more = self._near.way_out(centre + push, radius)
-                push = push if more is ZERO else push + more
+        push = self._relaxed(name)
+        for centre, radius in () if self._near.is_open else balls:
+            push += self._near.way_out(centre + push, radius)
+        return self._remembered(name, push)
+
+    def _relaxed(self, name: str) -> Vec3:
+        return self._pushes.pop(name) * self._kept if name in self._pushes else ZERO
+
+    def _remembered(self, name: str, push: Vec3) -> Vec3:
         if push is ZERO or dot(push, push) < 1e-9:
             return ZERO
         self._pushes[name] = push
@@ -158,11 +175,7 @@ class Solver:
     ) -> None:
         skeleton, sign, (chest, joint) = self._skeleton, SIDES[side], bones["chest"]
         arm, joints, (first, second, reach) = skeleton.arms[side], skeleton.joints, hand
-        x, y, z = chest.into(aim.direction)
-        angles = zip(self._aims[side], ARM_SWEEP.angles(Vec3(x * sign, y, z)), strict=True)
-        # An arm with no web has nothing to ease from.
-        seconds = self._seconds if aim.weight > 1e-3 else 1.0
-        to_first, to_second = (spring.follow(angle, seconds) for spring, angle in angles)
+        to_first, to_second = self._aimed(side, chest.into(aim.direction), aim.weight)
         (x, y, z), (u, v, w) = ARM_SWEEP.directions(
             first + (to_first - first) * aim.weight, second + (to_second - second) * aim.weight
         )
@@ -171,7 +184,7 @@ class Solver:
         root = shrug.out(joints[arm.roles[0]] - joints[f"{side}_shoulder"], collar)
         reach = arm.length * (reach + (0.985 - reach) * aim.weight)
         goal = self._past_the_head(bones, moved(root, chest.out((x * sign, y, z)), reach), sign)
-        if (palm := palm * (1.0 - aim.weight)) > 1e-4:
+        if (palm := saturate(palm * (1.0 - aim.weight) / PLANTED)) > 1e-4:
             height = dot(root, up) - floor - skeleton.hand_radius
             level = reject(goal - root, up)
             room = math.sqrt(max((0.97 * arm.length) ** 2 - height * height, 0.0))
@@ -184,9 +197,25 @@ class Solver:
         bones[f"{side}_shoulder"] = shrug, collar
         bones.update(zip(arm.roles, (upper, lower, (lower[0], end)), strict=True))
 
+    def _aimed(self, side: str, way: Vec3, weight: float) -> list[float]:
+        """The arm's angles. When the web passes behind the back, the arm goes round the front."""
+        wanted, springs = (
+            ARM_SWEEP.angles(Vec3(way.x * SIDES[side], way.y, way.z)),
+            self._aims[side],
+        )
+        if weight < 1e-3 or self._is_new:
+            self._aims[side] = Spring(AIM_RATE, wanted[0]), Spring(AIM_RATE, wanted[1])
+            return list(wanted)
+        off = math.dist(wanted, [spring.value for spring in springs])
+        # A far goal is followed more gently, which keeps the hand's speed about the same.
+        seconds = self._seconds / max(off / WIDE_AIM, 1.0)
+        return [
+            spring.follow(angle, seconds) for spring, angle in zip(springs, wanted, strict=True)
+        ]
+
     def _past_the_head(self, bones: Bones, hand: Vec3, sign: float) -> Vec3:
         """A short arm beside a large head goes round it, and not into it."""
-        (frame, joint), ball = bones["head"], self._skeleton.balls["head"]
+        (frame, joint), ball = bones["head"], self._skeleton.bulks["head"]
         x, y, z = frame.into(hand - joint) - ball.centre
         room = ball.radius + self._skeleton.hand_radius
         depth = room - math.sqrt(x * x + y * y + z * z)
@@ -198,12 +227,8 @@ class Solver:
         skeleton, sign, (pelvis, joint) = self._skeleton, SIDES[side], bones["hips"]
         leg = skeleton.legs[side]
         root = pelvis.out(skeleton.joints[leg.roles[0]] - skeleton.joints["hips"], joint)
-        goal = _within_reach(leg, root, goal)
-        x, y, z = pelvis.into(goal - root)
-        way, front = LEG_SWEEP.directions(*LEG_SWEEP.angles(Vec3(x * sign, y, z)))
-        spread = math.radians(shape.knees)
-        x, y, z = mix(front, math.cos(spread), cross(way, front), math.sin(spread))
-        toward = pelvis.out((x * sign, y, z))
+        goal = _within_reach(leg, root, _clear_of_the_hip(leg, root, goal, pelvis))
+        toward = _knee_way(pelvis, goal - root, sign, shape.knees)
         middle, _, hinge = _two_bones(leg, root, goal, toward)
         # A foot on the floor lies flat. One in the air follows the shin.
         foot = bone_frame(middle, goal, hinge).pitched(shape.toes)
@@ -211,7 +236,15 @@ class Solver:
             level = whole.turned(-0.6 * sign * shape.knees)
             up = mix(foot.up, 1.0 - flat, level.up + self._slopes[side], flat)
             foot = bone_frame(up, ZERO, mix(foot.right, 1.0 - flat, level.right, flat))
-        goal += self._cleared(leg.roles[2], [] if self._near.is_open else self._sole(foot, goal))
+        push = self._cleared(leg.roles[2], [] if self._near.is_open else self._sole(foot, goal))
+        if push is not ZERO:
+            # A foot that a wall pushes toward its hip slides along the wall instead.
+            aside = _clear_of_the_hip(leg, root, goal + push, pelvis) - goal - push
+            goal += push + reject(aside, unit(push) * saturate(norm(push) * 50.0))
+            goal += self._cleared(
+                f"{side}_sole", self._sole(foot, goal) if is_longer(aside, 1e-6) else []
+            )
+            toward = _knee_way(pelvis, goal - root, sign, shape.knees)
         upper, lower, end = self._bent(leg, root, goal, toward, skeleton.knee_radius)
         bones.update(zip(leg.roles, (upper, lower, (foot, end)), strict=True))
 
@@ -241,6 +274,22 @@ class Solver:
 def _within_reach(limb: Limb, root: Vec3, goal: Vec3) -> Vec3:
     distance, most = math.dist(root, goal), 0.998 * limb.length
     return goal if distance <= most else moved(root, goal - root, most / distance)
+
+
+def _knee_way(pelvis: Frame, to_foot: Vec3, sign: float, outward_degrees: float) -> Vec3:
+    x, y, z = pelvis.into(to_foot)
+    way, front = LEG_SWEEP.directions(*LEG_SWEEP.angles(Vec3(x * sign, y, z)))
+    spread = math.radians(outward_degrees)
+    x, y, z = mix(front, math.cos(spread), cross(way, front), math.sin(spread))
+    return pelvis.out((x * sign, y, z))
+
+
+def _clear_of_the_hip(leg: Limb, root: Vec3, goal: Vec3, pelvis: Frame) -> Vec3:
+    """A foot that passed through its hip would whip the knee round, so it goes beneath."""
+    way, offset = pelvis.out(LEG_SWEEP.middle), (goal - root) / leg.length
+    along = dot(offset, way)
+    least = HIP_ROOM - (dot(offset, offset) - along * along) / (2.0 * HIP_ROOM)
+    return moved(goal, way, (least - along) * leg.length) if along < least else goal
 
 
 def _two_bones(limb: Limb, root: Vec3, goal: Vec3, toward: Vec3) -> tuple[Vec3, Vec3, Vec3]:

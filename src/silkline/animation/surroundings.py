@@ -8,7 +8,7 @@ from silkline._core.maths.vector import UP, ZERO, dot, flatten, is_longer, unit
 from silkline._core.model.names import Mode, is_grounded
 from silkline._core.roster import FullBody
 from silkline.animation.frames import Frame, moved
-from silkline.animation.skeleton import HEIGHT, SOLE
+from silkline.animation.skeleton import HEIGHT, SOLE, Bulk
 from silkline.spatial.values import Vec3
 from silkline.state import State
 from silkline.world import World
@@ -47,11 +47,13 @@ class Surroundings:
             self.wall = body.wall.normal if any(body.wall.normal) else unit(flatten(guess))
             if not any(self.wall):
                 self.wall = -Frame.of(body.rotation).ahead
-            self._plane = self.wall, reach
+            self._plane = None if body.wall.is_curving else (self.wall, reach)
         elif is_grounded(mode):
             normal = body.footing.normal if any(body.footing.normal) else UP
             self._plane = normal, reach + (HEIGHT / 2.0 - USUAL_RADIUS) * normal.z
         is_riding = self._plane is not None and is_longer(body.frame.velocity, MOVING)
+        if self._world is not None and not is_riding:
+            self._plane = None
         if is_riding or not (nearest and nearest.found):
             self._near = None
         self.is_open = self._near is None and self._plane is None
@@ -81,6 +83,23 @@ class Surroundings:
             # A little further than is needed, or the next round would find the same face.
             point, total = moved(point, hit[1], depth + 5e-4), moved(total, hit[1], depth + 5e-4)
         return total
+
+    def way_out_of(self, bulk: Bulk, frame: Frame, centre: Vec3) -> Vec3:
+        """The same for a part of the trunk, which may be too wide to be cast from the centre."""
+        if self._near is not None:
+            total = self.way_out(centre, min(bulk.radius, 0.1))
+            place = moved(self._centre, centre + total, self._scale)
+            hit = nearest_surface(self._near, place, 0.0, bulk.reach * self._scale)
+            if not hit.found:
+                return total
+            normal, distance = hit.normal, hit.measure / self._scale
+        elif self._plane is not None:
+            total, normal = ZERO, self._plane[0]
+            distance = self._plane[1] + dot(centre, normal)
+        else:
+            return ZERO
+        depth = bulk.extent(frame.into(-normal)) - distance
+        return moved(total, normal, depth) if depth > 0.0 else total
 
     def floor(self, point: Vec3, up: Vec3, within: float) -> tuple[float, Vec3] | None:
         """How far above `point` a surface that faces `up` is, and its normal."""

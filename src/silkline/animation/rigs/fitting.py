@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from silkline.animation.rigs.armature import Armature
 from silkline.animation.rigs.roles import GIVEN, LIMB_ROLES, TABLE, Casting, how_to_name
-from silkline.animation.skeleton import ARM, HEIGHT, LEG, ROLES, SIDES, SOLE, Ball, Skeleton
+from silkline.animation.skeleton import ARM, HEIGHT, LEG, ROLES, SIDES, SOLE, Bulk, Skeleton
 from silkline.errors import BadValueError
 from silkline.spatial.checks import Floats
 from silkline.spatial.values import Vec3
@@ -21,6 +21,8 @@ SHORTEST_BONE = 0.02
 GRIP = 0.06
 # In degrees: how far each joint of a finger closes.
 FIST = 62.0
+# The outline of a part is its furthest point in each of these directions.
+_BEARINGS = np.array(list(np.ndindex(5, 5, 5)), float) - 2.0
 
 
 def _snapped(vector: NDArray[Any], cosine: float) -> Floats:
@@ -165,9 +167,9 @@ def measure(armature: Armature, roles: dict[str, int], followed: NDArray[np.int6
         wanted = np.isin(owners, [ROLES.index(part) for part in parts])
         return np.asarray(armature.points[wanted & armature.is_body])
 
-    def girth(points: Floats, centre: Floats, least: float = 0.03) -> float:
+    def girth(points: Floats, centre: Floats) -> float:
         distances = np.linalg.norm(points - centre, axis=1)
-        return max(float(np.percentile(distances, 92)), least) if len(points) else least
+        return max(float(np.percentile(distances, 92)), 0.03) if len(points) else 0.03
 
     joints = {role: armature.places[node] for role, node in roles.items()}
     hips, shoulders = (_middle(armature, roles, part) for part in ("upper_leg", "upper_arm"))
@@ -192,10 +194,20 @@ def measure(armature: Armature, roles: dict[str, int], followed: NDArray[np.int6
                     f"{how_to_name(end)}."
                 )
 
-    def ball(role: str, *parts: str) -> Ball:
-        points = flesh(role, *parts)
-        centre = (points.min(axis=0) + points.max(axis=0)) / 2.0 if len(points) else joints[role]
-        return Ball(Vec3(*(centre - joints[role]).tolist()), min(girth(points, centre, 0.08), 0.5))
+    def bulk(role: str, lowest: float, *parts: str) -> Bulk:
+        """Long hair and skirts would give way, so what hangs below `lowest` does not count."""
+        # A hat is as solid as the head that it is on.
+        points = (
+            armature.points[owners == ROLES.index(role)] if role == "head" else flesh(role, *parts)
+        )
+        points = points[points[:, 2] > lowest] - joints[role]
+        if not len(points):
+            return Bulk(Vec3(0.0, 0.0, 0.0), 0.08)
+        low, high = points.min(axis=0), points.max(axis=0)
+        outermost = points[np.unique((_BEARINGS @ points.T).argmax(axis=1))]
+        return Bulk(
+            Vec3(*((low + high) / 2.0).tolist()), float((high - low).min() / 2.0), outermost
+        )
 
     def round_joint(role: str, *parts: str) -> float:
         """How thick a limb is there."""
@@ -206,7 +218,11 @@ def measure(armature: Armature, roles: dict[str, int], followed: NDArray[np.int6
     shoe = np.vstack([flesh("right_foot") - joints["right_foot"], (0.03, 0.03, 0.0), (0, -0.03, 0)])
     return Skeleton(
         joints={role: Vec3(*joints[role].tolist()) for role in ROLES},
-        balls={"hips": ball("hips"), "chest": ball("chest", "spine"), "head": ball("head")},
+        bulks={
+            "hips": bulk("hips", hips[2] - 0.12),
+            "chest": bulk("chest", hips[2], "spine"),
+            "head": bulk("head", shoulders[2] - 0.05),
+        },
         hand_radius=min(girth(flesh("right_hand"), joints["right_hand"]), 0.15),
         elbow_radius=round_joint("right_lower_arm", "right_upper_arm"),
         knee_radius=round_joint("right_lower_leg", "right_upper_leg"),

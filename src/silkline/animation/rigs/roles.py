@@ -82,11 +82,14 @@ class Casting:
             if any(outline.get(_opposite(role)) == roles.get(role, -1) for role in LIMB_ROLES):
                 outline = {_opposite(role): node for role, node in outline.items()}
             # Half a limb found by name is more likely a name that was misunderstood.
-            doubted = [limb for limb in limbs if not {*limb[:2]} <= roles.keys()]
-            for role in (role for limb in doubted for role in limb):
-                if self.reasons.get(role) == NAME:
-                    del roles[role], self.reasons[role]
-            self._take({role: outline.get(role) for limb in doubted for role in limb}, SHAPE)
+            for limb in limbs:
+                others = {node for role, node in roles.items() if role not in limb}
+                if {*limb[:2]} <= roles.keys() or others & {outline[role] for role in limb[:2]}:
+                    continue
+                for role in limb:
+                    if self.reasons.get(role) == NAME:
+                        del roles[role], self.reasons[role]
+                self._take({role: outline.get(role) for role in limb}, SHAPE)
         for upper, lower, end in limbs:
             if upper in roles and lower in roles and end not in roles:
                 self._take({end: self._end_of(roles[upper], roles[lower])}, SHAPE)
@@ -115,6 +118,8 @@ class Casting:
         heights = (places - low) @ (high - low) / length**2
         offsets = np.linalg.norm(places - low - np.outer(heights, high - low), axis=1) / length
         limbs = {node for root in (*arms, *legs) for node in armature.below(root)}
+        # A collar bone starts near the middle too.
+        limbs |= {*armature.lineage(arms[0])} ^ {*armature.lineage(arms[1])}
         central = [n for n in armature.bones if offsets[n] < 0.3 and n not in limbs]
         carrying = [node for node in central if armature.loads[node] > 0.0]
 
@@ -132,7 +137,8 @@ class Casting:
             self._take({role: nearest(carrying, height, 0.4)}, SHAPE)
         self._take({"spine": nearest(carrying, 0.3, 0.3)}, SHAPE)
         above = [node for node in carrying if heights[node] > 0.95 and node not in roles.values()]
-        self._take({"head": max(above, key=armature.loads.__getitem__, default=None)}, SHAPE)
+        if "head" not in roles:
+            self._take({"head": max(above, key=self._volume, default=None)}, SHAPE)
         if "head" in roles and armature.parents[roles["head"]] in above:
             self._take({"neck": armature.parents[roles["head"]]}, SHAPE)
         for side, arm in zip(SIDES, arms, strict=True):
@@ -140,6 +146,10 @@ class Casting:
                 *arms
             ):
                 self._take({f"{side}_shoulder": parent}, SHAPE)
+
+    def _volume(self, node: int) -> float:
+        points = self._armature.points[self._armature.owners == node]
+        return float(np.ptp(points, axis=0).prod()) if len(points) else 0.0
 
     def _complaint(self, missing: list[str]) -> str:
         armature = self._armature

@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from silkline.animation import scarf
 from silkline.animation.rigs.model import Piece
 from silkline.animation.skeleton import ROLES, SIDES, STANDARD
-from silkline.spatial.values import Vec3
 
 Colour = tuple[float, float, float]
 Paint = Colour | Callable[[float, float, float], Colour]
@@ -21,10 +21,9 @@ Paint = Colour | Callable[[float, float, float], Colour]
 JACKET, PANEL, TROUSERS = (0.0, 0.72, 0.72), (0.03, 0.3, 0.4), (0.09, 0.1, 0.2)
 SHELL, GOLD, VISOR = (0.95, 0.95, 0.92), (1.0, 0.72, 0.08), (0.05, 0.06, 0.14)
 
-SCARF_LINKS, SCARF_LINK = 5, 0.17
-SCARF = {f"scarf{n}": Vec3(0.0, -0.08, 0.58 - SCARF_LINK * n) for n in range(SCARF_LINKS)}
+SCARF_LINKS, SCARF_LINK = len(scarf.LINKS), scarf.LINK_LENGTH
 # Where each bone starts.
-JOINTS = {role: STANDARD.joints[role] for role in ROLES} | SCARF
+JOINTS = {role: STANDARD.joints[role] for role in ROLES} | scarf.LINKS
 
 
 class Ring(NamedTuple):

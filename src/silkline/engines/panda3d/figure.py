@@ -1,6 +1,5 @@
 """`Figure`: a hero's body, posed from a `State`."""
 
-import math
 from collections.abc import Mapping
 from itertools import chain
 from typing import Any
@@ -9,12 +8,12 @@ import numpy as np
 from panda3d import core
 from panda3d.core import Mat4, Quat
 
-from silkline._core.maths.vector import unit
 from silkline._system.files import PathLike
 from silkline.animation import Animator, Pose
-from silkline.animation.frames import UPRIGHT, Frame, moved
+from silkline.animation.frames import UPRIGHT, Frame
 from silkline.animation.rigs.model import Model, as_model
-from silkline.animation.skeleton import HEIGHT, ROLES, SIDES, STANDARD, bone_frame
+from silkline.animation.scarf import LINKS, Scarf
+from silkline.animation.skeleton import HEIGHT, ROLES, SIDES, STANDARD
 from silkline.animation.surroundings import FURTHEST
 from silkline.engines.panda3d import costume
 from silkline.engines.panda3d.skinning import skinned
@@ -25,8 +24,6 @@ from silkline.state import State
 from silkline.world import World
 
 BUILT_HEIGHT = HEIGHT
-# In 1/s: how soon the scarf turns with the wind.
-SCARF_RATE = 12.0
 
 
 def _matrix(frame: Frame, joint: Vec3) -> Any:
@@ -60,7 +57,7 @@ class Figure:
         skeleton, pieces = (worn.skeleton, worn.pieces) if worn else (STANDARD, [costume.piece()])
         rests = {role: (skeleton.frames[role], skeleton.joints[role]) for role in ROLES}
         if worn is None:
-            rests |= {link: (UPRIGHT, joint) for link, joint in costume.SCARF.items()}
+            rests |= {link: (UPRIGHT, joint) for link, joint in LINKS.items()}
         transforms = [core.UserVertexTransform(name) for name in rests]
         used = set(chain.from_iterable(np.unique(piece.bones).tolist() for piece in pieces))
         self._bones = [
@@ -74,7 +71,7 @@ class Figure:
         furthest = max(float(np.linalg.norm(piece.points, axis=1).max()) for piece in pieces)
         self._skin.node().set_bounds(core.BoundingSphere((0, 0, 0), FURTHEST + furthest))
         self._skin.node().set_final(True)
-        self._has_scarf, self._wind, self._clock = worn is None, Vec3(0.0, 0.0, -4.0), 0.0
+        self._scarf = Scarf() if worn is None else None
 
     def update(self, state: State, seconds: float, world: World | None = None) -> None:
         """Give `world` if the state is a replay's, so that hands and feet find its surfaces."""
@@ -94,29 +91,11 @@ class Figure:
             self._skin.clear_transform()
             # A change of hand turns every triangle over.
             self._skin.set_two_sided(True)
-        if self._has_scarf:
-            bones = bones | self._scarf(*bones["chest"], state.in_axes(OURS), seconds)
+        if self._scarf:
+            velocity, near = state.in_axes(OURS)._own_velocity, self._animator._near
+            bones = bones | self._scarf.update(*bones["chest"], velocity, near, seconds)
         for name, transform, from_rest in self._bones:
             transform.set_matrix(from_rest * _matrix(*bones[name]))
 
     def destroy(self) -> None:
         self.root.remove_node()
-
-    def _scarf(
-        self, chest: Frame, joint: Vec3, state: State, seconds: float
-    ) -> dict[str, tuple[Frame, Vec3]]:
-        self._clock += seconds
-        change = -state._own_velocity - (0.0, 0.0, 4.0) - self._wind
-        self._wind = moved(self._wind, change, -math.expm1(-SCARF_RATE * seconds))
-        gust, (x, y, z) = min(math.hypot(*self._wind) / 15.0, 1.0), chest.into(unit(self._wind))
-        # It blows over one shoulder, so that from behind it is not seen end on, and never through
-        # the back.
-        x, y, z = x + 0.45, min(y, 0.0) - 0.45, z + 0.15 * gust
-        start, links = chest.out(costume.SCARF["scarf0"] - STANDARD.joints["chest"], joint), {}
-        for number, link in enumerate(costume.SCARF):
-            wave, flutter = self._clock * 17.0 - number * 1.3, gust * gust * 0.12 * (number + 1)
-            way = chest.out((x + math.sin(wave * 0.6) * flutter, y, z + math.sin(wave) * flutter))
-            end = moved(start, unit(way), costume.SCARF_LINK)
-            links[link], start = (bone_frame(start, end, chest.right), start), end
-            x, y = x - 0.05 * (1.0 - gust), y + 0.09 * (1.0 - gust)
-        return links
