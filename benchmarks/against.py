@@ -62,17 +62,19 @@ def serve():
         print(work[line.strip()](), flush=True)
 
 
+def start(script, source, *arguments):
+    command, env = [sys.executable, script, "--serve", *arguments], {"PYTHONPATH": str(source)}
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    return subprocess.Popen(command, env=os.environ | env, **pipes)
+
+
+def ask(worker, name):
+    print(name, file=worker.stdin, flush=True)
+    return float(worker.stdout.readline())
+
+
 def compare(older_source, commit):
-    def start(source):
-        command, env = [sys.executable, __file__, "--serve"], {"PYTHONPATH": str(source)}
-        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-        return subprocess.Popen(command, env=os.environ | env, **pipes)
-
-    def ask(worker, name):
-        print(name, file=worker.stdin, flush=True)
-        return float(worker.stdout.readline())
-
-    with start(ROOT / "src") as now, start(older_source) as then:
+    with start(__file__, ROOT / "src") as now, start(__file__, older_source) as then:
         for name in ("alone", "in a Crowd"):
             pairs = [(ask(now, name), ask(then, name)) for _ in range(ROUNDS)]
             ratio = statistics.median(new / old for new, old in pairs)
@@ -80,7 +82,7 @@ def compare(older_source, commit):
             show(f"A tick in Manhattan, {name}", old * ratio, "us", commit, old)
 
 
-def main(commit):
+def with_older_source(compare, commit):
     if Path(commit, "src").is_dir():
         return compare(Path(commit, "src"), commit)
     with tempfile.TemporaryDirectory() as folder:
@@ -92,4 +94,7 @@ def main(commit):
 
 
 if __name__ == "__main__":
-    serve() if sys.argv[1:] == ["--serve"] else main(*sys.argv[1:] or ["fd3b4ab"])
+    if sys.argv[1:] == ["--serve"]:
+        serve()
+    else:
+        with_older_source(compare, *sys.argv[1:] or ["fd3b4ab"])

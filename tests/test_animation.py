@@ -81,7 +81,8 @@ def test_a_foot_that_is_down_does_not_slide_and_the_knees_point_forward(name):
 def test_feet_and_hands_are_planted_on_the_wall_and_the_floor():
     for name in ("climb", "skim"):
         shot = take(name)
-        on_wall = shot.during("wall")[: RATE // 2]
+        # A run begins before the touch.
+        on_wall = shot.during("wall")[RATE // 6 :][: RATE // 2]
         for side in SIDES:
             assert 20 - shot[f"{side}_foot"][on_wall, 1].max() == approx(ANKLE, abs=0.01)
     assert 20 - shot["left_hand"][on_wall, 1] == approx(STANDARD.hand_radius, abs=0.02)

@@ -7,7 +7,7 @@ import re
 import numpy as np
 import pytest
 from gltf_files import Gltf
-from panda3d.core import ClockObject, NodePath, TextureAttrib, Thread
+from panda3d.core import NodePath, TextureAttrib
 from performances import perform
 from puppets import NAMINGS, RED, names_of, puppet
 from pytest import approx
@@ -47,16 +47,11 @@ def cast_of(naming):
 
 
 def vertices(figure):
-    """As Panda3D skins them, in the parent's space."""
-    ClockObject.get_global_clock().tick()
+    """As they are drawn, in the parent's space."""
     skin = figure.root.find("**/+GeomNode")
-    data = (
-        skin.node()
-        .get_geom(0)
-        .get_vertex_data()
-        .animate_vertices(True, Thread.get_current_thread())
-    )
-    points = np.frombuffer(data.get_array(0).get_handle().get_data(), "f4").reshape(-1, 6)[:, :3]
+    arrays = (geom.get_vertex_data().get_array(0) for geom in skin.node().get_geoms())
+    rows = np.frombuffer(b"".join(array.get_handle().get_data() for array in arrays), "f4")
+    points = rows.reshape(-1, 6)[:, :3]
     matrix = np.array(skin.get_mat(figure.root.get_parent()))
     return points @ matrix[:3, :3] + matrix[3, :3]
 

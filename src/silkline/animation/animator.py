@@ -77,7 +77,9 @@ class Animator:
             checks.expect(world, World, "world", "hero.world")
         state = state if axes is OURS else state.in_axes(OURS)
         mode, velocity, director = state.mode, state._own_velocity, self._director
-        near = self._near = Surroundings(state, world, scale)
+        near = Surroundings(state, world, scale)
+        # For what hangs on the body, such as a scarf.
+        self._near, self._velocity = near, velocity
         frame, origin = self._stance.update(state.rotation, velocity, near, seconds)
         goal = director.choose(state, near, self._stance.skyward, scale, seconds)
         if turning := self._bank(mode, velocity, frame, seconds):

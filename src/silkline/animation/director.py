@@ -27,6 +27,7 @@ HARD_LANDING = 18.0
 CROUCH_SECONDS, STUMBLE_SECONDS, BRACE_SECONDS, CHAIN_SECONDS = 0.65, 0.5, 0.35, 2.2
 # Pulls a second, while reeling.
 HAUL_RATE = 2.0
+_SKIM_LEFT, _REACH_LEFT = mirrored(poses.SKIM), mirrored(poses.REACH)
 _TILT, _BEND = CHANNELS["tilt"], CHANNELS["bend"]
 
 
@@ -132,7 +133,7 @@ class Director:
         return blend(shape, crouch, left * (1.0 - 0.6 * effort))
 
     def _on_wall(self, speed: float, skyward: float) -> Floats:
-        skim = poses.SKIM if skyward > 0.0 else mirrored(poses.SKIM)
+        skim = poses.SKIM if skyward > 0.0 else _SKIM_LEFT
         running = blend(poses.CLIMB, skim, ramp(abs(skyward), 0.35, 0.9))
         return blend(poses.CLING, running, ramp(speed, 0.5, 5.0))
 
@@ -186,5 +187,5 @@ class Director:
         if self._clock - self._held_at < CHAIN_SECONDS:
             # The next web of a chain is most often the other hand's.
             reaching = ramp(rise, -7.0, -12.0) * ramp(level, 9.0, 16.0)
-            shape = blend(shape, mirrored(poses.REACH), reaching)
+            shape = blend(shape, _REACH_LEFT, reaching)
         return blend(shape, poses.BRACE, landing)

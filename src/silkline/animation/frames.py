@@ -1,4 +1,7 @@
-"""Orientations as three axes, which are quicker in Python than quaternions or small arrays."""
+"""Orientations as three axes, and the vector sums that posing is made of.
+
+Each is spelt out, because in Python it is the calls and the small arrays that take the time.
+"""
 
 import math
 from typing import NamedTuple
@@ -22,11 +25,31 @@ def moved(point: Vec3, way: Vec3, distance: float) -> Vec3:
     return _new(Vec3, (x + u * distance, y + v * distance, z + w * distance))
 
 
+def toward(start: Vec3, end: Vec3) -> Vec3:
+    """The unit vector from one to the other, or zero."""
+    x, y, z = end[0] - start[0], end[1] - start[1], end[2] - start[2]
+    size = math.hypot(x, y, z) or 1.0
+    return _new(Vec3, (x / size, y / size, z / size))
+
+
+def square_to(first: Vec3, second: Vec3) -> Vec3:
+    """Their cross product, at length 1."""
+    (a, b, c), (d, e, f) = first, second
+    x, y, z = b * f - c * e, c * d - a * f, a * e - b * d
+    size = math.hypot(x, y, z) or 1.0
+    return _new(Vec3, (x / size, y / size, z / size))
+
+
 def _turned(first: Vec3, second: Vec3, degrees: float) -> tuple[Vec3, Vec3]:
     """Both axes, after `first` has turned toward `second`."""
-    angle = math.radians(degrees)
+    if -1e-6 < degrees < 1e-6:
+        return first, second
+    angle, (a, b, c), (d, e, f) = math.radians(degrees), first, second
     sine, cosine = math.sin(angle), math.cos(angle)
-    return mix(first, cosine, second, sine), mix(second, cosine, first, -sine)
+    return (
+        _new(Vec3, (a * cosine + d * sine, b * cosine + e * sine, c * cosine + f * sine)),
+        _new(Vec3, (d * cosine - a * sine, e * cosine - b * sine, f * cosine - c * sine)),
+    )
 
 
 class Frame(NamedTuple):
@@ -45,7 +68,7 @@ class Frame(NamedTuple):
 
     @property
     def rotation(self) -> Quat:
-        return from_frame(*self)
+        return from_frame(self.right, self.ahead, square_to(self.right, self.ahead))
 
     def out(self, local: tuple[float, float, float], origin: Vec3 | None = None) -> Vec3:
         """A vector of this frame, or with `origin` a point of it, as the world has it."""

@@ -2,8 +2,8 @@
 
 import math
 
-from silkline._core.maths.vector import unit
-from silkline.animation.frames import Frame, moved
+from silkline._core.maths.vector import ZERO, unit
+from silkline.animation.frames import Frame, moved, toward
 from silkline.animation.skeleton import STANDARD, bone_frame
 from silkline.animation.solver import Bones
 from silkline.animation.surroundings import Surroundings
@@ -35,10 +35,10 @@ class Scarf:
         for number, link in enumerate(LINKS):
             wave, flutter = self._clock * 17.0 - number * 1.3, gust * gust * 0.12 * (number + 1)
             way = chest.out((x + math.sin(wave * 0.6) * flutter, y, z + math.sin(wave) * flutter))
-            end = moved(start, unit(way), LINK_LENGTH)
-            end += near.way_out(end, HALF_WIDTH)
-            frame = bone_frame(start, end, chest.right)
-            # A link that a surface has shortened overlaps the one before it.
-            links[link], start = (frame, moved(end, frame.up, LINK_LENGTH)), end
+            end = moved(start, toward(ZERO, way), LINK_LENGTH)
+            if not near.is_open:
+                end += near.way_out(end, HALF_WIDTH)
+            right, ahead, _ = bone_frame(start, end, chest.right)
+            links[link], start = (Frame(right, ahead, (start - end) / LINK_LENGTH), start), end
             x, y = x - 0.05 * (1.0 - gust), y + 0.09 * (1.0 - gust)
         return links

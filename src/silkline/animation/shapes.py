@@ -38,6 +38,14 @@ class Sweep:
             self._frame.out((1.0 + x * x * (cosine - 1.0), x * y * (cosine - 1.0), -x * sine)),
         )
 
+    def joint_way(self, direction: Vec3, degrees: float) -> Vec3:
+        """Where the middle joint points for a unit `direction`, if it is turned about the limb."""
+        x, y, z = self._frame.into(direction)
+        first, second = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
+        along = first * x + second * y
+        back = along / max(1.0 + z, 1e-9)
+        return self._frame.out((first - back * x, second - back * y, -along))
+
 
 ARM_SWEEP = Sweep(Vec3(0.3, 0.85, -0.4), DOWN + (0.4, -0.5, 0.0))
 LEG_SWEEP = Sweep(Vec3(0.0, 0.5, -0.87), Vec3(0.0, 1.0, 0.0))

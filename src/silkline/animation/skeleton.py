@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from silkline._core.maths.vector import NORTH, cross, dot, norm, reject, unit
-from silkline.animation.frames import UPRIGHT, Frame
+from silkline.animation.frames import UPRIGHT, Frame, square_to, toward
 from silkline.spatial.values import Vec3
 
 HEIGHT = 1.8
@@ -39,9 +39,9 @@ class Bulk:
 
 def bone_frame(start: Vec3, end: Vec3, hinge: Vec3) -> Frame:
     """A limb's bone is `UPRIGHT` when it hangs straight down, ready to swing forward."""
-    up = unit(start - end)
-    ahead = unit(cross(up, hinge))
-    return Frame(cross(ahead, up), ahead, up)
+    up = toward(end, start)
+    ahead = square_to(up, hinge)
+    return Frame(square_to(ahead, up), ahead, up)
 
 
 class Limb(NamedTuple):
@@ -74,13 +74,19 @@ class Skeleton:
     legs: dict[str, Limb] = field(init=False)
     # How each bone is turned in the stance that it was built in.
     frames: dict[str, Frame] = field(init=False)
+    # From the joint before, for the bones that keep their place on it.
+    offsets: dict[str, Vec3] = field(init=False)
 
     def __post_init__(self) -> None:
         self.frames = dict.fromkeys(ROLES, UPRIGHT)
         self.arms = {side: self._limb(side, ARM, -1.0) for side in SIDES}
         self.legs = {side: self._limb(side, LEG, 1.0) for side in SIDES}
+        parents = dict(zip(TRUNK[1:], TRUNK, strict=False))
         for side in SIDES:
             self.frames[f"{side}_hand"] = self.frames[f"{side}_lower_arm"]
+            parents[f"{side}_shoulder"], parents[f"{side}_upper_leg"] = "chest", "hips"
+            parents[f"{side}_upper_arm"] = f"{side}_shoulder"
+        self.offsets = {role: self.joints[role] - self.joints[up] for role, up in parents.items()}
 
     def _limb(self, side: str, parts: tuple[str, str, str], bends: float) -> Limb:
         upper, lower, last = (f"{side}_{part}" for part in parts)

@@ -6,24 +6,25 @@ from collections.abc import Mapping
 from silkline._core.maths.vector import (
     ZERO,
     clamp,
-    cross,
     dot,
-    is_longer,
     norm,
     reject,
     saturate,
     unit,
 )
 from silkline.animation.arms import ArmAim
-from silkline.animation.frames import Frame, mix, moved
+from silkline.animation.frames import Frame, mix, moved, square_to, toward
 from silkline.animation.shapes import ARM_SWEEP, LEG_SWEEP, Shape
 from silkline.animation.skeleton import SIDES, SOLE, Limb, Skeleton, bone_frame
 from silkline.animation.springs import Spring
-from silkline.animation.surroundings import Surroundings
+from silkline.animation.surroundings import GRAZE, Surroundings
 from silkline.spatial.values import Vec3
 
-# Each bone's frame and its joint, from the body's centre, in the world's axes.
+# Each bone's frame and its joint, from the body's centre, in the world's axes. The `up` of a
+# squashed bone is short.
 Bones = dict[str, tuple[Frame, Vec3]]
+# A limb's middle joint, its end, and the axis of its hinge.
+Bend = tuple[Vec3, Vec3, Vec3]
 
 # The head undoes this share of the body's pitch, up to this many degrees, to keep looking ahead.
 GAZE, MOST_GAZE = 0.65, 55.0
@@ -48,13 +49,18 @@ class Solver:
         self._skeleton, joints = skeleton, skeleton.joints
         self._leg = min(leg.length for leg in skeleton.legs.values())
         self._ankle = min(joints[f"{side}_foot"].z for side in SIDES) - SOLE
+        # A ball at the heel and one at the toe. They are rounder than a shoe, so they stand out.
+        radius = min(skeleton.foot_radius, self._ankle)
+        ends = 0.6 * radius - skeleton.heel, skeleton.toe - 0.6 * radius
+        self._sole = radius, [(0.0, along, radius - self._ankle) for along in ends]
         # The body turns about a point this far up its trunk.
         self._core = max(-joints["hips"].z, 0.2)
         self._pushes: dict[str, Vec3] = {}
         self._floors = dict.fromkeys(SIDES, 0.0)
+        self._ledges: dict[str, float] = {}
         self._slopes = dict.fromkeys(SIDES, ZERO)
         self._sink = Spring(25.0)
-        self._aims = {side: (Spring(AIM_RATE), Spring(AIM_RATE)) for side in SIDES}
+        self._aims: dict[str, list[Spring]] = {}
         self._is_new = True
 
     def solve(
@@ -104,9 +110,14 @@ class Solver:
         """Where an ankle should be, over the floor that is really under it."""
         (outward, forward, lift), leg = foot, self._leg
         across = self._skeleton.joints[f"{side}_upper_leg"].x + SIDES[side] * outward * leg
+        if footed < 1e-4:
+            self._floors[side], self._slopes[side] = 0.0, ZERO
+            return whole.out((across, forward * leg, SOLE + self._ankle + lift * leg), base)
         sole = whole.out((across, forward * leg, SOLE), base)
-        found = self._near.floor(sole, up, STEP_REACH * leg) if footed > 0.01 else None
-        height, normal = found or (0.0, up)
+        height, normal = self._floors[side], up + self._slopes[side]
+        # A foot that is well up does not need to know yet.
+        if lift < PEELED:
+            height, normal = self._near.floor(sole, up, STEP_REACH * leg) or (0.0, up)
         most, kept = (math.inf, 0.0) if self._is_new else (STEP_SPEED * self._seconds, self._kept)
         self._floors[side] += clamp(height - self._floors[side], -most, most)
         self._slopes[side] = slope = mix(self._slopes[side], kept, normal - up, 1.0 - kept)
@@ -114,7 +125,6 @@ class Solver:
         return moved(ankle, up, self._floors[side] * footed)
 
     def _trunk(self, shape: Shape, whole: Frame, hips: Vec3) -> Bones:
-        joints = self._skeleton.joints
         pelvis = whole.banked(shape.sway).pitched(shape.lean).turned(-0.3 * shape.twist)
         bend, side, twist = shape.bend / 2.0, shape.side / 2.0, shape.twist * 0.65
         spine = pelvis.pitched(bend).banked(side).turned(twist)
@@ -126,7 +136,7 @@ class Solver:
         bones, parent = {"hips": (pelvis, hips)}, "hips"
         for role, frame in (("spine", spine), ("chest", chest), ("neck", neck), ("head", head)):
             turn, joint = bones[parent]
-            bones[role], parent = (frame, turn.out(joints[role] - joints[parent], joint)), role
+            bones[role], parent = (frame, turn.out(self._skeleton.offsets[role], joint)), role
         return bones
 
     def _settle(self, bones: Bones, shape: Shape, up: Vec3, floor: float) -> Vec3:
@@ -143,22 +153,27 @@ class Solver:
         push = self._relaxed("trunk")
         for role, bulk in () if self._near.is_open else skeleton.bulks.items():
             frame, joint = bones[role]
-            push += self._near.way_out_of(bulk, frame, frame.out(bulk.centre, joint + start + push))
+            centre = frame.out(
+                bulk.centre, joint if start is push is ZERO else joint + start + push
+            )
+            if (more := self._near.way_out_of(bulk, frame, centre)) is not ZERO:
+                push += more
         push = self._remembered("trunk", push)
         return start if push is ZERO else start + push
 
-    def _cleared(self, name: str, balls: list[tuple[Vec3, float]]) -> Vec3:
-        """The move that keeps these outside the surfaces. It comes at once, and goes slowly."""
+    def _cleared(self, name: str, radius: float, *centres: Vec3) -> Vec3:
+        """The move that keeps balls outside the surfaces. It comes at once, and goes slowly."""
         push = self._relaxed(name)
-        for centre, radius in () if self._near.is_open else balls:
-            push += self._near.way_out(centre + push, radius)
+        for centre in () if self._near.is_open else centres:
+            more = self._near.way_out(centre if push is ZERO else centre + push, radius)
+            push = push if more is ZERO else push + more
         return self._remembered(name, push)
 
     def _relaxed(self, name: str) -> Vec3:
         return self._pushes.pop(name) * self._kept if name in self._pushes else ZERO
 
     def _remembered(self, name: str, push: Vec3) -> Vec3:
-        if push is ZERO or dot(push, push) < 1e-9:
+        if push is ZERO or dot(push, push) < GRAZE * GRAZE:
             return ZERO
         self._pushes[name] = push
         return push
@@ -174,38 +189,49 @@ class Solver:
         floor: float,
     ) -> None:
         skeleton, sign, (chest, joint) = self._skeleton, SIDES[side], bones["chest"]
-        arm, joints, (first, second, reach) = skeleton.arms[side], skeleton.joints, hand
-        to_first, to_second = self._aimed(side, chest.into(aim.direction), aim.weight)
-        (x, y, z), (u, v, w) = ARM_SWEEP.directions(
-            first + (to_first - first) * aim.weight, second + (to_second - second) * aim.weight
-        )
-        collar = chest.out(joints[f"{side}_shoulder"] - joints["chest"], joint)
+        arm, offsets, (first, second, reach) = skeleton.arms[side], skeleton.offsets, hand
+        if aim.weight > 1e-4:
+            to_first, to_second = self._aimed(side, chest.into(aim.direction))
+            first += (to_first - first) * aim.weight
+            second += (to_second - second) * aim.weight
+        else:
+            self._aims.pop(side, None)
+        (x, y, z), (u, v, w) = ARM_SWEEP.directions(first, second)
+        collar = chest.out(offsets[f"{side}_shoulder"], joint)
         shrug = chest.banked(-sign * SHRUG * max(z, 0.0))
-        root = shrug.out(joints[arm.roles[0]] - joints[f"{side}_shoulder"], collar)
+        root = shrug.out(offsets[arm.roles[0]], collar)
         reach = arm.length * (reach + (0.985 - reach) * aim.weight)
         goal = self._past_the_head(bones, moved(root, chest.out((x * sign, y, z)), reach), sign)
         if (palm := saturate(palm * (1.0 - aim.weight) / PLANTED)) > 1e-4:
-            height = dot(root, up) - floor - skeleton.hand_radius
-            level = reject(goal - root, up)
-            room = math.sqrt(max((0.97 * arm.length) ** 2 - height * height, 0.0))
-            planted = moved(moved(root, up, -height), level, min(room / (norm(level) or 1.0), 1.0))
-            goal = mix(goal, 1.0 - palm, planted, palm)
+            goal = mix(goal, 1.0 - palm, self._handhold(arm, root, goal, up, floor), palm)
+        else:
+            self._ledges.pop(arm.roles[2], None)
         goal = _within_reach(arm, root, goal)
-        goal += self._cleared(arm.roles[2], [(goal, skeleton.hand_radius)])
-        toward = chest.out((u * sign, v, w))
-        upper, lower, end = self._bent(arm, root, goal, toward, skeleton.elbow_radius)
+        if (push := self._cleared(arm.roles[2], skeleton.hand_radius, goal)) is not ZERO:
+            goal += push
+        bend = _two_bones(arm, root, goal, chest.out((u * sign, v, w)))
         bones[f"{side}_shoulder"] = shrug, collar
-        bones.update(zip(arm.roles, (upper, lower, (lower[0], end)), strict=True))
+        self._place(bones, arm, root, bend, skeleton.elbow_radius, None)
 
-    def _aimed(self, side: str, way: Vec3, weight: float) -> list[float]:
-        """The arm's angles. When the web passes behind the back, the arm goes round the front."""
-        wanted, springs = (
-            ARM_SWEEP.angles(Vec3(way.x * SIDES[side], way.y, way.z)),
-            self._aims[side],
+    def _handhold(self, arm: Limb, root: Vec3, goal: Vec3, up: Vec3, floor: float) -> Vec3:
+        """On the surface under `goal`, or as near to there as the arm reaches."""
+        name, most = arm.roles[2], STEP_SPEED * self._seconds
+        found = self._near.floor(moved(goal, up, floor - dot(goal, up)), up, 0.5 * arm.length)
+        ledge = self._ledges.get(name, 0.0)
+        ledge = self._ledges[name] = ledge + clamp(
+            (found[0] if found else 0.0) - ledge, -most, most
         )
-        if weight < 1e-3 or self._is_new:
-            self._aims[side] = Spring(AIM_RATE, wanted[0]), Spring(AIM_RATE, wanted[1])
-            return list(wanted)
+        height = dot(root, up) - floor - ledge - self._skeleton.hand_radius
+        level = reject(goal - root, up)
+        spare = max(0.97 * arm.length - abs(height), 0.0)
+        # The root alone would make a hand that is nearly out of reach dart under its shoulder.
+        room = min(math.sqrt(spare * (spare + 2.0 * abs(height))), 4.0 * spare)
+        return moved(moved(root, up, -height), level, min(room / (norm(level) or 1.0), 1.0))
+
+    def _aimed(self, side: str, way: Vec3) -> list[float]:
+        """The arm's angles. When the web passes behind the back, the arm goes round the front."""
+        wanted = ARM_SWEEP.angles(Vec3(way.x * SIDES[side], way.y, way.z))
+        springs = self._aims.setdefault(side, [Spring(AIM_RATE, angle) for angle in wanted])
         off = math.dist(wanted, [spring.value for spring in springs])
         # A far goal is followed more gently, which keeps the hand's speed about the same.
         seconds = self._seconds / max(off / WIDE_AIM, 1.0)
@@ -216,9 +242,8 @@ class Solver:
     def _past_the_head(self, bones: Bones, hand: Vec3, sign: float) -> Vec3:
         """A short arm beside a large head goes round it, and not into it."""
         (frame, joint), ball = bones["head"], self._skeleton.bulks["head"]
-        x, y, z = frame.into(hand - joint) - ball.centre
-        room = ball.radius + self._skeleton.hand_radius
-        depth = room - math.sqrt(x * x + y * y + z * z)
+        depth = ball.radius + self._skeleton.hand_radius
+        depth -= math.dist(hand, frame.out(ball.centre, joint))
         return moved(hand, frame.right, sign * 1.3 * depth) if depth > 0.0 else hand
 
     def _leg_to(
@@ -226,49 +251,46 @@ class Solver:
     ) -> None:
         skeleton, sign, (pelvis, joint) = self._skeleton, SIDES[side], bones["hips"]
         leg = skeleton.legs[side]
-        root = pelvis.out(skeleton.joints[leg.roles[0]] - skeleton.joints["hips"], joint)
+        root = pelvis.out(skeleton.offsets[leg.roles[0]], joint)
         goal = _within_reach(leg, root, _clear_of_the_hip(leg, root, goal, pelvis))
-        toward = _knee_way(pelvis, goal - root, sign, shape.knees)
-        middle, _, hinge = _two_bones(leg, root, goal, toward)
+        bend = _two_bones(leg, root, goal, _knee_way(pelvis, toward(root, goal), sign, shape.knees))
         # A foot on the floor lies flat. One in the air follows the shin.
-        foot = bone_frame(middle, goal, hinge).pitched(shape.toes)
+        foot = bone_frame(*bend).pitched(shape.toes)
         if flat > 0.0:
             level = whole.turned(-0.6 * sign * shape.knees)
             up = mix(foot.up, 1.0 - flat, level.up + self._slopes[side], flat)
             foot = bone_frame(up, ZERO, mix(foot.right, 1.0 - flat, level.right, flat))
-        push = self._cleared(leg.roles[2], [] if self._near.is_open else self._sole(foot, goal))
-        if push is not ZERO:
+        if (push := self._sole_cleared(leg.roles[2], foot, goal)) is not ZERO:
             # A foot that a wall pushes toward its hip slides along the wall instead.
-            aside = _clear_of_the_hip(leg, root, goal + push, pelvis) - goal - push
-            goal += push + reject(aside, unit(push) * saturate(norm(push) * 50.0))
-            goal += self._cleared(
-                f"{side}_sole", self._sole(foot, goal) if is_longer(aside, 1e-6) else []
+            goal += push
+            if (aside := _clear_of_the_hip(leg, root, goal, pelvis)) is not goal:
+                goal += reject(aside - goal, unit(push) * saturate(norm(push) * 50.0))
+                goal += self._sole_cleared(f"{side}_sole", foot, goal)
+            bend = _two_bones(
+                leg, root, goal, _knee_way(pelvis, toward(root, goal), sign, shape.knees)
             )
-            toward = _knee_way(pelvis, goal - root, sign, shape.knees)
-        upper, lower, end = self._bent(leg, root, goal, toward, skeleton.knee_radius)
-        bones.update(zip(leg.roles, (upper, lower, (foot, end)), strict=True))
+        self._place(bones, leg, root, bend, skeleton.knee_radius, foot)
 
-    def _sole(self, foot: Frame, ankle: Vec3) -> list[tuple[Vec3, float]]:
-        skeleton = self._skeleton
-        radius = min(skeleton.foot_radius, self._ankle)
-        # A ball is rounder than a shoe, so it stands further out than the shoe's end would need.
-        return [
-            (foot.out((0.0, along, radius - self._ankle), ankle), radius)
-            for along in (0.6 * radius - skeleton.heel, skeleton.toe - 0.6 * radius)
-        ]
+    def _sole_cleared(self, name: str, foot: Frame, ankle: Vec3) -> Vec3:
+        radius, (heel, toe) = self._sole
+        return self._cleared(name, radius, foot.out(heel, ankle), foot.out(toe, ankle))
 
-    def _bent(
-        self, limb: Limb, root: Vec3, goal: Vec3, toward: Vec3, radius: float
-    ) -> tuple[tuple[Frame, Vec3], tuple[Frame, Vec3], Vec3]:
-        middle, end, hinge = _two_bones(limb, root, goal, toward)
-        # A knee or an elbow gives way to a surface, and its two bones overlap a little.
-        middle += self._cleared(limb.roles[1], [(middle, radius)])
-        lower = bone_frame(middle, end, hinge)
-        return (
-            (bone_frame(root, middle, hinge), root),
-            (lower, moved(end, lower.up, limb.lower)),
-            end,
-        )
+    def _place(
+        self, bones: Bones, limb: Limb, root: Vec3, bend: Bend, radius: float, last: Frame | None
+    ) -> None:
+        middle, end, hinge = bend
+        if (push := self._cleared(limb.roles[1], radius, middle)) is not ZERO:
+            middle += push
+        upper, lower = bone_frame(root, middle, hinge), bone_frame(middle, end, hinge)
+        bones[limb.roles[0]], bones[limb.roles[1]] = (upper, root), (lower, middle)
+        if push is not ZERO:
+            # A knee or an elbow gives way to a surface, and its two bones are squashed to fit.
+            for role, frame, start, stop, length in (
+                (limb.roles[0], upper, root, middle, limb.upper),
+                (limb.roles[1], lower, middle, end, limb.lower),
+            ):
+                bones[role] = frame._replace(up=(start - stop) / length), start
+        bones[limb.roles[2]] = last or lower, end
 
 
 def _within_reach(limb: Limb, root: Vec3, goal: Vec3) -> Vec3:
@@ -278,26 +300,25 @@ def _within_reach(limb: Limb, root: Vec3, goal: Vec3) -> Vec3:
 
 def _knee_way(pelvis: Frame, to_foot: Vec3, sign: float, outward_degrees: float) -> Vec3:
     x, y, z = pelvis.into(to_foot)
-    way, front = LEG_SWEEP.directions(*LEG_SWEEP.angles(Vec3(x * sign, y, z)))
-    spread = math.radians(outward_degrees)
-    x, y, z = mix(front, math.cos(spread), cross(way, front), math.sin(spread))
+    x, y, z = LEG_SWEEP.joint_way(Vec3(x * sign, y, z), outward_degrees)
     return pelvis.out((x * sign, y, z))
 
 
 def _clear_of_the_hip(leg: Limb, root: Vec3, goal: Vec3, pelvis: Frame) -> Vec3:
     """A foot that passed through its hip would whip the knee round, so it goes beneath."""
-    way, offset = pelvis.out(LEG_SWEEP.middle), (goal - root) / leg.length
-    along = dot(offset, way)
-    least = HIP_ROOM - (dot(offset, offset) - along * along) / (2.0 * HIP_ROOM)
+    way, length = pelvis.out(LEG_SWEEP.middle), leg.length
+    along, distance = (dot(goal, way) - dot(root, way)) / length, math.dist(root, goal) / length
+    least = HIP_ROOM - (distance * distance - along * along) / (2.0 * HIP_ROOM)
     return moved(goal, way, (least - along) * leg.length) if along < least else goal
 
 
-def _two_bones(limb: Limb, root: Vec3, goal: Vec3, toward: Vec3) -> tuple[Vec3, Vec3, Vec3]:
-    """The middle joint, which points `toward`; the end; and the axis of the hinge."""
-    upper, lower, way = limb.upper, limb.lower, unit(goal - root)
-    least = max(TIGHTEST * limb.length, 1.02 * abs(upper - lower))
-    reach = clamp(math.dist(root, goal), least, 0.998 * limb.length)
+def _two_bones(limb: Limb, root: Vec3, goal: Vec3, pointing: Vec3) -> Bend:
+    """The middle joint goes as nearly `pointing` as it can."""
+    upper, lower, way = limb.upper, limb.lower, toward(root, goal)
+    least = max(TIGHTEST * (upper + lower), 1.02 * abs(upper - lower))
+    reach = min(max(math.dist(root, goal), least), 0.998 * (upper + lower))
     along = (reach * reach + upper * upper - lower * lower) / (2.0 * reach)
-    out = unit(reject(toward, way))
-    middle = moved(moved(root, way, along), out, math.sqrt(max(upper * upper - along * along, 0.0)))
-    return middle, moved(root, way, reach), cross(way, out) * limb.bends
+    hinge = square_to(way, pointing)
+    out = math.sqrt(max(upper * upper - along * along, 0.0))
+    middle = moved(moved(root, way, along), square_to(hinge, way), out)
+    return middle, moved(root, way, reach), hinge if limb.bends > 0.0 else -hinge

@@ -2,11 +2,11 @@
 
 import math
 
-from silkline._core.maths.quaternion import inverse, normalised, product, turn_toward
+from silkline._core.maths.quaternion import inverse, normalised, product
 from silkline._core.maths.vector import UP, ZERO, cross, is_longer, reject, unit
 from silkline.animation.frames import Frame, mix
 from silkline.animation.skeleton import SOLE
-from silkline.animation.surroundings import USUAL_RADIUS, Surroundings
+from silkline.animation.surroundings import Surroundings
 from silkline.spatial.values import Quat, Vec3
 
 # In 1/s, and radians a second.
@@ -15,6 +15,17 @@ RATE, FASTEST_TURN = 24.0, 14.0
 CREEP = 2.0
 # The two stages of easing are stepped no more coarsely than this, in seconds.
 LONGEST_STEP, MOST_STEPS = 1.0 / 50.0, 8
+
+
+def _nearer(start: Quat, goal: Quat, share: float, most_radians: float) -> Quat:
+    """A straight blend. The core's slerp has its own sines, which are slow outside a kernel."""
+    (a, b, c, d), (w, x, y, z) = start, goal
+    cosine = a * w + b * x + c * y + d * z
+    share = min(share, most_radians / (2.0 * math.acos(min(abs(cosine), 1.0)) or 1e-9))
+    keep, take = 1.0 - share, math.copysign(share, cosine)
+    return normalised(
+        Quat(a * keep + w * take, b * keep + x * take, c * keep + y * take, d * keep + z * take)
+    )
 
 
 class Stance:
@@ -37,9 +48,8 @@ class Stance:
             way = reject(velocity + UP * CREEP, wall)
             ahead = unit(way if is_longer(way, 1e-3) else reject(UP, wall))
             frame = Frame(cross(ahead, wall), ahead, wall)
-            found = near.floor(wall * (SOLE / 2.0), wall, -SOLE / 2.0)
-            depth = SOLE / 2.0 + found[0] if found else -USUAL_RADIUS
-            goal, origin, self.skyward = frame.rotation, wall * (depth - SOLE), frame.right.z
+            goal, self.skyward = frame.rotation, frame.right.z
+            origin = wall * (-SOLE - near.wall_distance)
             self._settling_for = 1.0
         elif self._settling_for <= 0.0:
             self._rotations, self._origins = (lean, lean), (ZERO, ZERO)
@@ -55,8 +65,8 @@ class Stance:
         steps = min(math.ceil(seconds / LONGEST_STEP), MOST_STEPS)
         for _ in range(steps):
             share, most = -math.expm1(-RATE * seconds / steps), FASTEST_TURN * seconds / steps
-            first = turn_toward(first, goal, share, most)
-            second = turn_toward(second, first, share, most)
+            first = _nearer(first, goal, share, most)
+            second = _nearer(second, first, share, most)
             sooner = mix(self._origins[0], 1.0 - share, origin, share)
             self._origins = sooner, mix(self._origins[1], 1.0 - share, sooner, share)
         self._rotations, self._lean = (first, second), lean
