@@ -24,11 +24,14 @@ from silkline.game.tuning_watch import TuningWatch
 
 def test_the_hand_is_on_the_line_of_the_web_and_poses_never_snap(city):
     hero, figure, hands, checked = sl.Swinger(city), Figure(NodePath("scene")), [], 0
-    for frame in range(700):
-        state = hero.advance(1 / 60, HOLD if 40 < frame < 500 else sl.Input(move=(0, frame > 10)))
+    fired_at = 0
+    for frame in range(860):
+        state = hero.advance(1 / 60, HOLD if 40 < frame < 700 else sl.Input(move=(0, frame > 10)))
         figure.update(state, 1 / 60)
         hands.append(np.subtract(list(figure.hands.values()), state.position))
-        for rope in state.ropes:
+        # The arm takes a sixth of a second to reach for a new web.
+        fired_at = frame if any(event.kind == "attach" for event in state.events) else fired_at
+        for rope in state.ropes if frame > fired_at + 10 else ():
             if abs(rope.anchor.y - state.position.y) < 5:
                 web = np.subtract(rope.anchor, state.position)
                 assert np.dot(
@@ -73,6 +76,17 @@ def test_with_no_assists_the_web_goes_to_the_crosshair(city, tuning):
     target = session.aim_point()
     session.advance(0.02, sl.Input(look=session.camera.look, aim_at=target, swing=True))
     assert session.state.ropes[0].anchor == approx(tuple(target), abs=1e-3)
+
+
+def test_a_web_is_thrown_along_the_look_that_the_player_sees():
+    session, thrown = Session(avenue(), ARCADE), []
+    session.mode.throw = lambda hero, look: thrown.append(look)
+    session.hero.teleport((0, 0, 200), (0, 20, -30))
+    for _ in range(20):
+        session.advance(0.1, sl.Input(dive=True))
+    session.throw()
+    assert thrown == [session.view.look]
+    assert math.dist(session.view.look, session.camera.look) > 0.02
 
 
 def test_falling_off_the_world_respawns():

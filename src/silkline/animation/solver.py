@@ -225,7 +225,7 @@ class Solver:
         level = reject(goal - root, up)
         spare = max(0.97 * arm.length - abs(height), 0.0)
         # The root alone would make a hand that is nearly out of reach dart under its shoulder.
-        room = min(math.sqrt(spare * (spare + 2.0 * abs(height))), 4.0 * spare)
+        room = min(math.sqrt(spare * (spare + 2.0 * abs(height))), 2.0 * spare)
         return moved(moved(root, up, -height), level, min(room / (norm(level) or 1.0), 1.0))
 
     def _aimed(self, side: str, way: Vec3) -> list[float]:

@@ -63,6 +63,7 @@ class Surroundings:
             self._rooms.append((ZERO, nearest.measure / scale))
             if self._near and self.wall and dot(nearest.normal, self.wall) > 0.9:
                 self._survey_wall(self._near, self.wall, is_longer(body.velocity, PASSING))
+        self._is_footed = mode == Mode.WALL or is_grounded(mode)
         self.is_open = self._near is None and self._plane is None
 
     def _survey_wall(self, world: Geometry, wall: Vec3, is_passing: bool) -> None:
@@ -139,7 +140,9 @@ class Surroundings:
         return moved(total, normal, depth) if depth > 0.0 else total
 
     def floor(self, point: Vec3, up: Vec3, within: float) -> tuple[float, Vec3] | None:
-        """How far above `point` a surface that faces `up` is, and its normal."""
+        """How far above `point` a surface that faces `up` is, and its normal. None in the air."""
+        if not self._is_footed:
+            return None
         if self._near is not None:
             hit = self._cast(self._near, moved(point, up, within), up * (-2.0 * within), 0.0)
             if hit and dot(hit[1], up) > FLOOR_COSINE:

@@ -66,7 +66,7 @@ class Game(Screen):
         if not self.menu.is_open:
             look = session.camera.look
             if controls.is_down("throw"):
-                session.mode.throw(session.hero, session.view.look)
+                session.throw()
             input = NO_INPUT
             if not session.autopilot:
                 input = controls.read(look, session.aim_point, aims_webs=session.has_crosshair)

@@ -104,6 +104,10 @@ class Session:
         # Whole steps of a millimetre or so take half the room in a replay.
         return Vec3(round(x * 1024.0), round(y * 1024.0), round(z * 1024.0)) / 1024.0
 
+    def throw(self) -> None:
+        """Along the look that the player sees, which in a dive or by a wall is not the aim."""
+        self.mode.throw(self.hero, self.view.look)
+
     def start_mode(self, name: str) -> None:
         check_mode(name)
         if name == "trial":

@@ -15,11 +15,12 @@ from scenes import real_data
 from typer.testing import CliRunner
 
 import silkline as sl
+from silkline._gltf.document import Limits
 from silkline.animation.rigs.model import LIMITS, load_model
 from silkline.animation.skeleton import ARM, LEG, ROLES, SIDES
 from silkline.cli.commands import app
 from silkline.engines.panda3d import Figure
-from silkline.levels import level, mesh, shapes
+from silkline.levels import level, shapes
 
 RIGS = [
     "cesium_man.glb",
@@ -163,7 +164,7 @@ def test_what_is_no_humanoid_is_told_what_it_lacks_and_leaves_no_node(
 
 
 def test_a_model_has_the_limits_of_a_level(load):
-    assert LIMITS == (level.MOST_BYTES, level.MOST_TRIANGLES, mesh.MOST_NODES, mesh.DEEPEST_NODE)
+    assert Limits(level.MOST_BYTES, level.MOST_TRIANGLES) == LIMITS
     file = puppet()
     file.tree["accessors"][file.tree["meshes"][0]["primitives"][0]["attributes"]["POSITION"]] |= {
         "count": 3 * level.MOST_TRIANGLES
