@@ -13,7 +13,7 @@ from silkline.spatial.values import Vec3
 from silkline.state import HAND_NAMES, State
 
 # In 1/s: how soon an arm takes up a web, lets one go, and turns from one to another.
-GRAB_RATE, RELEASE_RATE, TURN_RATE = 30.0, 16.0, 30.0
+GRAB_RATE, RELEASE_RATE, TURN_RATE = 22.0, 16.0, 30.0
 
 
 def axes_of(state: State) -> Axes:
