@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from silkline.levels.spawn import Spawn
+from silkline.levels.terrain.ground import Terrain
 from silkline.spatial.checks import Floats
 
 MOST_BYTES, MOST_TRIANGLES, MOST_BUILDINGS = 500_000_000, 10_000_000, 300_000
@@ -52,6 +53,8 @@ class Level:
     owners: NDArray[np.int64] = field(default_factory=lambda: np.empty(0, np.int64))
     surfaces: list[Surface] = field(default_factory=list)
     has_ground: bool = False
+    # The ground, unless it is flat and at 0. `triangles` stand on it, and do not include it.
+    terrain: Terrain | None = None
     # Whether bodies collide with its corners as `rounded_in_plan` gives them.
     is_rounded: bool = False
     # Best first.
