@@ -25,6 +25,8 @@ current: ContextVar[dict[str, Any]] = ContextVar("level_options")
 
 
 def with_level_options(command: Callable[..., None]) -> Callable[..., None]:
+    is_game = command.__name__ == "play"
+
     @functools.wraps(command)
     def run(**arguments: Any) -> None:
         given = {name: value for name in _OPTIONS if (value := arguments.pop(name)) is not None}
@@ -33,7 +35,7 @@ def with_level_options(command: Callable[..., None]) -> Callable[..., None]:
             raise BadValueError(f"{names}: that is for a level's file, and none is named.")
         if "at" in given:
             given["lat"], given["lon"] = vectors.parse(given.pop("at"), "--at", 2)
-        current.set(given)
+        current.set(given | {"detail": arguments.pop("detail")})
         command(**arguments)
 
     added = [
@@ -45,6 +47,15 @@ def with_level_options(command: Callable[..., None]) -> Callable[..., None]:
         )
         for name, (kind, metavar, about) in _OPTIONS.items()
     ]
+    about_detail = "Roofs, colours, bridges, trees, lamps and water."
+    added.append(
+        inspect.Parameter(
+            "detail",
+            inspect.Parameter.KEYWORD_ONLY,
+            default=is_game,
+            annotation=Annotated[bool, typer.Option("--detail/--no-detail", help=about_detail)],
+        )
+    )
     signature = inspect.signature(command)
     run.__signature__ = signature.replace(parameters=[*signature.parameters.values(), *added])  # type: ignore[attr-defined]
     run.__annotations__ = command.__annotations__ | {each.name: each.annotation for each in added}

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from enum import IntEnum
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -28,6 +29,16 @@ def rounded_in_plan(corners: Floats) -> Floats:
     return rounded
 
 
+class Kind(IntEnum):
+    """What a triangle is part of. A fixture is a lamp, a mast, a tank or the like."""
+
+    BUILDING = 0
+    ROOF = 1
+    TREE = 2
+    FIXTURE = 3
+    BRIDGE = 4
+
+
 class Street(NamedTuple):
     points: Floats
     width: float
@@ -49,8 +60,12 @@ class Level:
     # What made it: a `seed`, or a `file` and its `options`.
     source: dict[str, Any] = field(default_factory=dict)
     triangles: Floats = field(default_factory=lambda: np.empty((0, 3, 3)))
-    # The building that each triangle belongs to.
+    # The building, tree, lamp or bridge that each triangle belongs to.
     owners: NDArray[np.int64] = field(default_factory=lambda: np.empty(0, np.int64))
+    # With detail, and else empty: each triangle's `Kind`, and its red, green and blue from 0 to 1,
+    # which are NaN where the map gives none.
+    kinds: NDArray[np.int8] = field(default_factory=lambda: np.empty(0, np.int8))
+    colours: Floats = field(default_factory=lambda: np.empty((0, 3)))
     surfaces: list[Surface] = field(default_factory=list)
     has_ground: bool = False
     # The ground, unless it is flat and at 0. `triangles` stand on it, and do not include it.
@@ -63,6 +78,8 @@ class Level:
     # For drawing only: the streets, and the parks as flat (n, 3, 2) triangles.
     streets: list[Street] = field(default_factory=list)
     parks: Floats = field(default_factory=lambda: np.empty((0, 3, 2)))
+    # With detail: rivers, lakes and the sea, as flat (n, 3, 2) triangles. The ground goes on under.
+    water: Floats = field(default_factory=lambda: np.empty((0, 3, 2)))
     projection: Projection | None = None
     credit: str = ""
     # What was read, guessed and skipped.

@@ -21,11 +21,14 @@ class LoadOptions:
     default_height: float | None = None
     lat: float | None = None
     lon: float | None = None
+    detail: bool | None = None
 
     def given(self) -> dict[str, Any]:
         return {name: value for name, value in asdict(self).items() if value is not None}
 
     def check(self, *, is_mesh: bool) -> None:
+        # A mesh has all its detail already. Off is not stored, so that it has one spelling.
+        self.detail = (self.detail and not is_mesh) or None
         for name in self.given():
             if (name in _FOR_MESHES) != is_mesh:
                 this, other = ("mesh", "map") if is_mesh else ("map", "mesh")

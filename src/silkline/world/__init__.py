@@ -135,10 +135,16 @@ class World:
         default_height: float | None = None,
         lat: float | None = None,
         lon: float | None = None,
+        detail: bool = False,
     ) -> "World":
-        """Read a mesh (glTF, GLB, OBJ, STL, PLY) or a map (OSM, PBF, GeoJSON, Overpass JSON).
+        """Read a mesh (glTF, GLB, OBJ, STL, PLY) or a map.
+
+        A map is OpenStreetMap's XML or PBF, Overpass JSON, GeoJSON (whole or by lines), CityJSON,
+        a Shapefile or a GeoPackage. Those that are text may be packed as `.gz` or `.bz2`.
 
         `up` and `scale` are for meshes. The rest are for maps: `lat` and `lon` place the spawn.
+        `detail` adds a map's roofs, colours, bridges, trees, lamps and water, and leaves a mesh as
+        it is.
         """
         with needs_readers():
             from silkline.levels.load import load_level
@@ -146,6 +152,7 @@ class World:
         if not isinstance(height_property, str | None):
             raise BadValueError('height_property must be the name of a property, such as "height".')
         options = LoadOptions(up, scale, height_property, height_unit, default_height, lat, lon)
+        options.detail = checks.flag(detail, "detail")
         return cls._from_level(load_level(path, options))
 
     @classmethod
