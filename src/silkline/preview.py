@@ -48,7 +48,10 @@ class AnchorPreview:
 
     def __init__(self, world: World, tuning: Tuning, body: FullBody, input: Input) -> None:
         self._search = Search.blank()
-        preview_anchor(world._scene.view, tuning._packed, body, input._packed, self._search)
+        if tuning.swing.enabled:
+            preview_anchor(world._scene.view, tuning._packed, body, input._packed, self._search)
+        else:
+            self._search.candidates[self._search.best].refusal = Reason.BLOCKED
 
     def _candidate(self, index: int) -> AnchorCandidate:
         each = self._search.candidates[index]

@@ -6,7 +6,6 @@ They are the compiled step's own code, run as Python. Axes and units are Silklin
 from typing import NamedTuple
 
 from silkline._core.collision.geometry import NO_PART
-from silkline._core.maths.quaternion import normalised
 from silkline._core.maths.vector import NORTH, ZERO
 from silkline._core.model.body import RIGHT, Command
 from silkline._core.model.modes import fall
@@ -17,12 +16,12 @@ from silkline._core.motion.fly import plan_move
 from silkline._core.motion.intent import read_command
 from silkline._core.ropes.grip import tie
 from silkline._core.roster import FullBody, FullKnobs
-from silkline.errors import BadValueError
 from silkline.input import Input
 from silkline.spatial import checks
 from silkline.spatial.checks import VectorLike, expect
 from silkline.spatial.values import Quat, Vec3
 from silkline.tuning import Tuning
+from silkline.world._facts import checked_rotation
 
 __all__ = ["lean", "rope_step", "swing_forces"]
 
@@ -97,10 +96,8 @@ def lean(
     tuning: Tuning,
 ) -> Quat:
     """The next (w, x, y, z) of the drawn body. With no anchor it comes upright."""
-    body, given = _body(position, velocity, anchor), checks.numbers(rotation, "rotation", 4)
-    if not any(given):
-        raise BadValueError("rotation is zero, which is no rotation. For none, give (1, 0, 0, 0).")
-    body.rotation = normalised(Quat(*given))
+    body = _body(position, velocity, anchor)
+    body.rotation = checked_rotation(rotation)
     leaning.carry_rotation_over(body)
     body.intent.heading = body.facing
     knobs = _knobs(tuning).model_copy(

@@ -179,11 +179,7 @@ class Swinger:
 
     def preview_anchor(self, input: Input | None = None) -> AnchorPreview:
         """Where a press of `swing` would attach now, with this input or the last one."""
-        preview = AnchorPreview(self._world, self._tuning, self._body, self._or_last(input))
-        if not self._tuning.swing.enabled:
-            search = preview._search
-            search.count, search.candidates[search.best].refusal = 0, Reason.BLOCKED
-        return preview
+        return AnchorPreview(self._world, self._tuning, self._body, self._or_last(input))
 
     def preview_zip(self, input: Input | None = None) -> ZipPreview | None:
         """Where a zip at `aim_at`, or else along the look, would go. `None` is a miss."""
