@@ -1,9 +1,11 @@
 """What a game can do with a `SwingController`, beyond `FirstPersonController`'s ways."""
 
+import json
 import math
 import os
 import tempfile
 from pathlib import Path
+from types import SimpleNamespace
 
 from ursina import Entity, Vec3, application, camera, destroy, held_keys, scene, time
 from ursina_stage import app, block, frames, ground, run
@@ -190,6 +192,83 @@ def mistakes():
     return [said, len(scene.entities) - count, camera.parent is scene, is_drawn("silkline")]
 
 
+def loaded_before_the_first_frame():
+    player = hanging(rotation_y=120)
+    saved, place = json.dumps(player.save()), player.position
+    seen = []
+    for is_hero in (False, True):
+        destroy(player)
+        player = SwingController(paused=True)
+        (player.hero if is_hero else player).load(json.loads(saved))
+        frames(0.02)
+        seen += [(player.position - place).length(), len(player.state.ropes), player.rotation_y]
+    return seen
+
+
+def loaded_on_a_lift():
+    lift = block((0, 9.5, 0), (4, 1, 4))
+    player = SwingController(y=10)
+    frames(0.1)
+    saved = player.save()
+    lift.x = 50
+    player.load(saved)
+    frames(0.1)
+    return player.position
+
+
+def built_round_the_feet():
+    ground()
+    player, heights = SwingController(), []
+    for size in (1, 30):
+        player.position = 0, 0, 0
+        frames(0.05)
+        made = block((0, size / 2, 0), size)
+        heights.append(frames(0.05, lambda: player.y)[-1])
+        destroy(made)
+    return heights
+
+
+def alike_blocks():
+    blocks = [block((x, -0.5, 0), 1) for x in (0, 3)] + [block((6, -0.5, 0), 1, friction=0.5)]
+    world = SwingController().hero.world
+    shapes = len({part._facts.shape for part in world.parts})
+    destroy(blocks[0])
+    frames(0.05)
+    hits = [world.raycast((x, 0, -5), (0, 0, 1)) for x in (0, 3, 6)]
+    return [shapes, hits[0], [hit.part.friction for hit in hits[1:]]]
+
+
+def wrong_settings():
+    ground()
+    said = []
+    for options in (
+        {"keys": {"swng": "x"}},
+        {"keys": {"swing": ["x", "y"]}},
+        {"keys": {"shoot": "x", "swing": None}},
+        {"move_keys": ["w"]},
+        {"mouse_sensitivity": 40},
+        {"ignore_list": None},
+        {"traverse_target": None},
+        {"on_input": lambda: None},
+        {"position": (math.nan, 0, 0)},
+        {"camera": camera},
+    ):
+        try:
+            destroy(SwingController(**options))
+        except sl.SilklineError as error:
+            said.append(str(error))
+    player = SwingController(on_land=5)
+    for call in (
+        lambda: player._tell(SimpleNamespace(kind="land")),
+        lambda: player.keys.update(jumpp="x") or player.update(),
+    ):
+        try:
+            call()
+        except sl.SilklineError as error:
+            said.append(str(error))
+    return said
+
+
 SCENES = [
     hook,
     pause_and_time_scale,
@@ -204,5 +283,10 @@ SCENES = [
     lifted_out,
     nudged_on_a_web_and_recorded,
     mistakes,
+    loaded_before_the_first_frame,
+    loaded_on_a_lift,
+    built_round_the_feet,
+    alike_blocks,
+    wrong_settings,
 ]
 run({play.__name__: play for play in SCENES})

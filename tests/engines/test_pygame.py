@@ -315,3 +315,20 @@ print(*flat.__all__, {"panda3d", "ursina", "shapely", "trimesh", "numba"} & set(
 """
     last_line = python("-c", script).stdout.splitlines()[-1]
     assert last_line == "TUNING Controls Level Piece SwingSprite View set()"
+
+
+@pytest.mark.parametrize(
+    ("mistake", "remedy"),
+    [
+        (lambda hero: Controls(keys=[pygame.K_z]), "dict"),
+        (lambda hero: Controls().read(View((9, 9))), "pygame.event.get"),
+        (lambda hero: Controls().read([], (9, 9)), "View"),
+        (lambda hero: View((9, 9)).follow(hero.rect, FRAME), "SwingSprite"),
+        (lambda hero: View((9, 9)).to_screen(hero), "hero.rect"),
+        (lambda hero: hero.turned("hero.png"), "pygame.image.load"),
+        (lambda hero: setattr(hero.level.pieces[0], "position", (0, 0)), "move_to"),
+    ],
+)
+def test_a_wrong_kind_of_thing_is_told_its_remedy(mistake, remedy):
+    with pytest.raises(sl.SilklineError, match=remedy):
+        mistake(SwingSprite(Level([FLOOR]), (0, 0)))

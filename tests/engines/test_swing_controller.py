@@ -65,3 +65,13 @@ def test_a_game_takes_control_of_its_controller():
     causes = ["missing.glb", "'paw'", "unit", "gravity", "time_scale", "region"]
     assert [cause in words for cause, words in zip(causes, said, strict=True)] == [True] * 6
     assert left_behind == [0, True, False]
+    # What is drawn is up to a tick behind what is saved. Only the player's own load turns it.
+    assert seen["loaded_before_the_first_frame"] == approx([0, 1, 120, 0, 1, 0], abs=0.05)
+    assert seen["loaded_on_a_lift"] == approx([50, 10, 0], abs=1e-3)
+    # It steps up onto a block, but not onto the roof of a hall.
+    assert seen["built_round_the_feet"] == approx([1, 0], abs=1e-3)
+    assert seen["alike_blocks"] == [1, None, [1, 0.5]]
+    causes = ["mean 'swing'", "one button", "move_keys", "Vec2(", "ignore_list", "traverse_target"]
+    causes += ["on_input", "position", "camera", "on_land", "mean 'jump'"]
+    for cause, words in zip(causes, seen["wrong_settings"], strict=True):
+        assert cause in words

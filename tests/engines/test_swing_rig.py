@@ -3,19 +3,23 @@
 import math
 import pickle
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
 from direct.actor.Actor import Actor
 from direct.task.Task import TaskManager
 from panda3d import core
+from panda3d.bullet import BulletWorld
 from pytest import approx
 from scenes import real_data
 from test_adapters_following import slab
 from test_gamepad import Base, Pad
 
 import silkline as sl
-from silkline.engines.panda3d import Controls, SwingRig, world_from
+from silkline.engines.bullet import BulletSwing
+from silkline.engines.panda3d import Controls, SwingRig, TuningPanel, place_camera, world_from
+from silkline.engines.panda3d.pointer import Pointer
 
 RUN = sl.Input(move=(0, 1))
 
@@ -257,3 +261,69 @@ def test_a_guest_takes_a_pad_that_nobody_has_and_no_default_key():
     for controls in players:
         controls.destroy()
     assert (jumps, keys) == ([False, True, False], {""})
+
+
+def test_a_loaded_game_faces_as_it_did_and_rides_a_floor_that_was_just_put_back(stage_of):
+    old, new = stage_of(0.01), stage_of(0.01)
+    rig = old.rig((0, 0, 91))
+    rig.input = sl.Input(look=(-1, 0, 0))
+    old.play(0.1)
+    loaded = new.rig((900, 0, 91))
+    new.floor.set_x(300)
+    loaded.load(rig.save())
+    new.play(0.1)
+    assert loaded.state.position == approx((30_000, 0, 91), abs=0.1)
+    assert loaded.camera.look.x < -0.9
+
+
+@pytest.mark.parametrize(
+    ("mistake", "remedy"),
+    [
+        (lambda stage: SwingRig(None, stage.world), "ShowBase"),
+        (lambda stage: SwingRig(stage, stage.world, controls="wasd"), "Controls"),
+        (lambda stage: setattr(stage.rig(), "camera", stage.cam) or stage.play(0.1), "cam="),
+        (lambda stage: Controls(None), "ShowBase"),
+        (lambda stage: Controls(Base([]), keys=["x"]), "dict"),
+        (lambda stage: Controls(Base([]), pad={"swing": 5}), "name of one button"),
+        (lambda stage: place_camera(stage, None), "camera.update"),
+        (lambda stage: TuningPanel(stage, stage.rig()), "rig.hero"),
+        (lambda stage: BulletSwing(stage.world, None), "BulletWorld"),
+        (lambda stage: BulletSwing(BulletWorld(), None), "BulletRigidBodyNode"),
+    ],
+)
+def test_a_wrong_argument_is_told_its_remedy(stage, mistake, remedy):
+    with pytest.raises(sl.SilklineError, match=remedy):
+        mistake(stage)
+
+
+def test_a_key_that_cannot_be_pressed_is_logged(caplog):
+    keys = {"swing": "left mouse", "jump": "J", "zip": "arrow_up", "dive": ""}
+    Controls(Base([]), keys=keys).destroy()
+    assert sorted(record.args[0] for record in caplog.records) == ["J", "left mouse"]
+
+
+class XWindow:
+    """A move of the pointer waits until X is next asked something."""
+
+    def __init__(self):
+        self.x, self.waiting = 50, None
+        self.get_x_size = self.get_y_size = lambda: 100
+        self.request_properties, self.get_properties = Mock(), Mock()
+
+    def move_pointer(self, device, x, y):
+        self.waiting = x
+        return True
+
+    def get_pointer(self, device):
+        self.x, self.waiting = self.waiting or self.x, None
+        return SimpleNamespace(x=self.x, y=50, in_window=True)
+
+
+def test_no_mouse_motion_is_lost_while_a_frame_is_drawn():
+    pointer, turned = Pointer(window := XWindow()), 0
+    pointer.hold(True)
+    pointer.movement()
+    for _ in range(6):
+        window.x += 20
+        turned += pointer.movement()[0]
+    assert turned == 6 * 20

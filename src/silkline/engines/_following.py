@@ -1,5 +1,6 @@
 """Keeps parts where the nodes of a Panda3D scene graph are."""
 
+import hashlib
 import math
 import weakref
 from collections.abc import Callable
@@ -15,7 +16,8 @@ from silkline.spatial import checks, values
 from silkline.spatial.checks import Floats
 from silkline.state import State
 from silkline.swinger._frames import LONGEST_FRAME
-from silkline.world import Part, World
+from silkline.world import Part, World, _shape_of
+from silkline.world._facts import Shape, checked_pose, solid_facts
 
 # In m/s. A node has jumped if it is faster than the first, or this much faster than twice its
 # last speed. So one that really does set off so fast is carrying riders by its second frame.
@@ -25,6 +27,8 @@ LONGEST_GAP = 0.07
 # Panda3D's transforms are in single precision, so a scale is the same within this share.
 SAME_SCALE = 1e-4
 _AXES = range(3)
+# By the digest of their corners.
+_SHAPES: weakref.WeakValueDictionary[bytes, Shape] = weakref.WeakValueDictionary()
 
 
 def _split(matrix: Any) -> tuple[Pose, Any]:
@@ -50,6 +54,23 @@ def _is_same_stretch(one: Any, other: Any) -> bool:
         <= SAME_SCALE * one.get_row3(axis).length()
         for axis in _AXES
     )
+
+
+def _add_solid(
+    world: World,
+    corners: Floats,
+    pose: Pose,
+    owner: Any,
+    takes_web: bool = True,
+    friction: float = 1.0,
+    bounce: float = 0.0,
+    wall_run: bool = True,
+) -> Part:
+    """As `World.add`, but parts that are alike share one shape, whose tree is built once."""
+    key = hashlib.sha256(corners.tobytes()).digest()
+    shape = _SHAPES.get(key) or _SHAPES.setdefault(key, _shape_of(corners))
+    facts = solid_facts(shape, checked_pose(*pose, AT_REST), takes_web, friction, bounce, wall_run)
+    return world._add(facts, owner)
 
 
 class Follower:
@@ -100,7 +121,7 @@ class Follower:
 
     def _add(self, world: World, corners: Floats, pose: Pose) -> Part:
         if not self.options.get("zone"):
-            return world.add(corners, **pose._asdict(), **self.options)
+            return _add_solid(world, corners, pose, **self.options)
         low, high = corners.min(axis=(0, 1)), corners.max(axis=(0, 1))
         zone = world.add_zone(low, high, owner=self.options["owner"])
         zone.teleport(*pose)
@@ -188,6 +209,10 @@ class Followers:
         follower.follow(self._world, matrix, self._now, seconds, self._pace)
         if follower.part is not None and follower.part is not part:
             self._by_part[follower.part._number] = follower
+
+    def place_all(self) -> None:
+        for follower in self._followers:
+            self.place(follower)
 
     def as_drawn(self, state: State, tick: float) -> State:
         """A state from `advance` is a tick behind the nodes. This one is level with them."""

@@ -1,6 +1,7 @@
 """What `SwingRig` and `SwingController` share: the hook, the clock, the unit and the events."""
 
-from collections.abc import Callable
+import inspect
+from collections.abc import Callable, Mapping
 from dataclasses import astuple, fields
 from typing import Any
 
@@ -47,6 +48,18 @@ def checked_unit(unit: float) -> float:
     return checks.number(unit, "unit", least=1e-4, most=1e4, unit="metres")
 
 
+def takes(function: Any, count: int) -> bool:
+    """Whether it can be called with so many arguments."""
+    try:
+        inspect.signature(function).bind(*range(count))
+    except TypeError:
+        return False
+    except ValueError:
+        # Some functions written in C have no signature.
+        return True
+    return True
+
+
 class Player:
     """A `Swinger` that an engine's frames drive."""
 
@@ -71,7 +84,7 @@ class Player:
 
     @on_input.setter
     def on_input(self, hook: Callable[[Input], Input | None] | None) -> None:
-        if hook is not None and not callable(hook):
+        if hook is not None and not takes(hook, 1):
             raise BadValueError(f"on_input must be a function that takes an Input, not {hook!r}.")
         self._on_input = hook
 
@@ -83,6 +96,25 @@ class Player:
     @time_scale.setter
     def time_scale(self, scale: float) -> None:
         self._time_scale = checks.number(scale, "time_scale", least=0.0)
+
+    def save(self) -> dict[str, Any]:
+        """As `hero.save`."""
+        return self.hero.save()
+
+    def load(self, data: Mapping[str, Any]) -> None:
+        """As `hero.load`, and the view turns the way that it faced."""
+        self._catch_up_with_scenery()
+        self.hero.load(data)
+        self._last_lift, self.state = self._lift, self.hero.state.in_axes(self._axes)
+        self._show_loaded(self.hero._body.intent.heading)
+
+    def _catch_up_with_scenery(self) -> None:
+        """A lift that the game has just put back would otherwise jump from under its rider."""
+        if self._followers:
+            self._followers.place_all()
+
+    def _show_loaded(self, heading: Vec3) -> None:
+        raise NotImplementedError
 
     @property
     def _pace(self) -> float:

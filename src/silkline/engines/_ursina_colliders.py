@@ -2,10 +2,11 @@
 
 import math
 import weakref
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
-from panda3d.core import CollisionBox, CollisionSphere, Mat4
+from panda3d.core import CollisionBox, CollisionSphere, Mat4, NodePath
 
 from silkline.engines._following import Follower, Followers
 from silkline.engines.panda3d.scenery import solid_triangles, transformed
@@ -66,12 +67,14 @@ class Colliders:
         self._collidables: set[Any] = set()
         self._ignored: set[int] = set()
         self._turns: list[int] = []
+        self._new: list[Follower] = []
         if not isinstance(scene.collidables, _Collidables):
             scene.collidables = _Collidables(scene.collidables)
         self._added: set[int] = scene.collidables.added.setdefault(self, set())
 
     def update(self, seconds: float, pace: float = 1.0) -> bool:
         """Returns whether any collider has changed."""
+        self._new.clear()
         self._take_roll()
         self._turns = self._turns or list(self._entities)
         for key in self._turns[-CHECKS_A_FRAME:]:
@@ -89,12 +92,17 @@ class Colliders:
 
     def refresh(self, ridden: int) -> None:
         """The part numbered `ridden` waits for the frame, as a jump would shake its rider off."""
-        self._take_roll()
-        for key in self._entities:
+        known = list(self._followed.items())
+        reviewed = self._take_roll()
+        for key in self._entities.keys() - reviewed:
             self._review(key)
-        for follower in self._followed.values():
-            if follower is not self.followers.of_part(ridden):
+        for key, follower in known:
+            if self._followed.get(key) is follower is not self.followers.of_part(ridden):
                 self.followers.place(follower)
+
+    def has_appeared_at(self, feet: Vec3) -> bool:
+        """Whether the last `update` found a new solid box or sphere round this point."""
+        return bool(self._around(feet + (0.0, 0.0, HAIR), self._new))
 
     def way_out(self, feet: Vec3) -> Vec3:
         """The top of the solid boxes and spheres that a point is in, or the point if it is in none.
@@ -113,11 +121,11 @@ class Colliders:
             around = self._around(point)
         return feet
 
-    def _around(self, point: Vec3) -> set[Follower]:
+    def _around(self, point: Vec3, among: list[Follower] | None = None) -> set[Follower]:
         place = swapped(point / self._unit)[:]
         return {
             each
-            for each in self._followed.values()
+            for each in (self._followed.values() if among is None else among)
             if each.part is not None
             and math.dist(each.pose.position, point) <= each.radius
             and "zone" not in each.options
@@ -127,7 +135,9 @@ class Colliders:
             )
         }
 
-    def _take_roll(self) -> None:
+    def _take_roll(self) -> set[int]:
+        """Returns the entities that it has reviewed."""
+        self._check_player()
         ignored = set(map(id, self._player.ignore_list))
         due, self._ignored = [*ignored ^ self._ignored, *self._added], ignored
         self._added.clear()
@@ -141,6 +151,14 @@ class Colliders:
             due += self._entities
         for key in dict.fromkeys(due):
             self._review(key)
+        return set(due)
+
+    def _check_player(self) -> None:
+        ignored, target = self._player.ignore_list, self._player.traverse_target
+        if not isinstance(ignored, Iterable):
+            raise BadValueError(f"ignore_list must be a list of entities, not {ignored!r}.")
+        if not isinstance(target, NodePath):
+            raise BadValueError(f"traverse_target must be an Entity, or scene, not {target!r}.")
 
     def _is_in_doubt(self, key: int) -> bool:
         """A quick look for the changes that nothing tells of."""
@@ -181,3 +199,5 @@ class Colliders:
         except BadValueError as error:
             raise BadValueError(f"On the entity {getattr(entity, 'name', '')!r}: {error}") from None
         self._followed[key] = follower
+        if old is None:
+            self._new.append(follower)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from panda3d.bullet import BulletRigidBodyNode
+from panda3d.bullet import BulletRigidBodyNode, BulletWorld
 from panda3d.core import NodePath
 
 from silkline.engines._bullet_bodies import Bodies
@@ -50,14 +50,18 @@ class BulletSwing:
         world: World | None = None,
     ) -> None:
         self._physics = bullet_world
-        self._path = body if isinstance(body, NodePath) else NodePath.any_path(body)
-        self._node = self._path.node()
+        if not isinstance(bullet_world, BulletWorld):
+            raise BadValueError(f"bullet_world must be a BulletWorld, not {bullet_world!r}.")
+        self._node: Any = body.node() if isinstance(body, NodePath) and body else body
         if not isinstance(self._node, BulletRigidBodyNode) or self._node.mass <= 0.0:
             raise BadValueError("body must be a BulletRigidBodyNode with a mass, or its NodePath.")
+        self._path = body if isinstance(body, NodePath) else NodePath.any_path(body)
         x, y, z = bullet_world.gravity
         if x or y or z > 0.0:
             raise BadValueError(f"Bullet's gravity must point along -Z, not {(x, y, z)}.")
-        chosen = _fitted(tuning or Tuning(), self._node.mass, -z)
+        tuning = Tuning() if tuning is None else tuning
+        expect(tuning, Tuning, "tuning", 'Tuning.preset("arcade")')
+        chosen = _fitted(tuning, self._node.mass, -z)
         self._bodies: Bodies | None = None
         if world is None:
             self._bodies = Bodies(bullet_world, self._node)

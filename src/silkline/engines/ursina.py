@@ -1,24 +1,26 @@
 """`SwingController`: Ursina's `FirstPersonController`, with webs."""
 
-import inspect
+import copy
 import math
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from silkline._core.collision.geometry import NO_PART
 from silkline._core.maths.vector import capped, direction_of, flatten, norm
-from silkline._core.model.buttons import BINDINGS
 from silkline.engines._following import FASTEST
-from silkline.engines._player import Player, checked_unit
-from silkline.engines._ursina_colliders import Colliders, swapped
+from silkline.engines._player import Player, checked_unit, takes
+from silkline.engines._ursina_colliders import HAIR, Colliders, swapped
+from silkline.engines._ursina_settings import KEYS, MOVE_KEYS, check_vector, checked_keys
 from silkline.engines.panda3d import Figure
 from silkline.engines.panda3d._viewport import check_viewport
 from silkline.engines.panda3d.controls import KEY_DEGREES_PER_SECOND
-from silkline.errors import needs_extra
+from silkline.errors import BadValueError, needs_extra
 from silkline.input import BUTTONS, Input
 from silkline.spatial import checks
 from silkline.spatial.axes import Axes
 from silkline.spatial.checks import VectorLike
 from silkline.spatial.values import Vec3
+from silkline.state import Event
 from silkline.swinger import Swinger
 from silkline.tuning import Tuning
 from silkline.tuning._knob_table import KNOBS
@@ -30,13 +32,6 @@ with needs_extra("ursina"):
 
 __all__ = ["SwingController"]
 
-# Ursina's names for the keys that Panda3D names differently.
-_KEY_NAMES = {
-    **{"mouse1": "left mouse", "mouse2": "middle mouse", "mouse3": "right mouse"},
-    **{f"l{key}": f"left {key}" for key in ("shift", "control", "alt")},
-}
-KEYS = {name: _KEY_NAMES.get(binding.key, binding.key) for name, binding in BINDINGS.items()}
-MOVE_KEYS = {"forward": "w", "back": "s", "left": "a", "right": "d"}
 # Of the eye's height. `FirstPersonController` walks through a doorway that is as high as its eye.
 BODY_SHARE = 0.9
 # In metres. A position that is assigned further off than this is a teleport.
@@ -78,6 +73,12 @@ class SwingController(Player, ursina.Entity):  # type: ignore[misc]
         axes = Axes.named("ursina")
         if checked_unit(unit) != 1.0:
             axes = Axes(up="+y", forward="+z", right="+x", unit=unit)
+        if not isinstance(camera, int | None):
+            raise BadValueError(
+                f"camera must be True, or False to keep Ursina's camera yours, not {camera!r}."
+            )
+        if "position" in kwargs:
+            check_vector(kwargs["position"], "position", "(0, 2, 0)")
         check_viewport(ursina.application.base, region)
         colliders = Colliders(ursina.scene, self, axes.unit)
         hero = Swinger(colliders.world, (0.0, 0.0, 0.0), tuning=tuning)
@@ -102,6 +103,8 @@ class SwingController(Player, ursina.Entity):  # type: ignore[misc]
         self._is_said_grounded = self._is_jump_asked = False
         self._tapped: set[str] = set()
         self._placed: Any = None
+        self._first_places: tuple[Any, Vec3] | None = None
+        self._given_keys: tuple[Any, Any] | None = None
         self._seat = self.get_parent(), self.get_pos()
         self._view = View(self, colliders.world, axes.unit)
         try:
@@ -109,7 +112,10 @@ class SwingController(Player, ursina.Entity):  # type: ignore[misc]
             # A collider is fitted to the model where its origin has put it.
             for name in sorted(kwargs, key=lambda name: name in ("collider", "enabled")):
                 setattr(self, name, kwargs[name])
+            self._check_settings()
             self.refresh_colliders()
+            if self._placed is None:
+                self._start_at(self.get_pos(ursina.scene))
         except Exception:
             # Ursina 7 has listed the entity already, and would update it.
             ursina.destroy(self)
@@ -243,11 +249,16 @@ class SwingController(Player, ursina.Entity):  # type: ignore[misc]
         """Take in every change to a collider now. The next frame would find most by itself."""
         self._colliders.refresh(self.hero._body.frame.carrier)
 
+    def save(self) -> dict[str, Any]:
+        self._follow_assignment()
+        return super().save()
+
     def input(self, key: str) -> None:
         self._tapped.add(key.removesuffix(" down"))
 
     def update(self) -> None:
         seconds = self._own_seconds(ursina.time.dt)
+        self._check_settings()
         if not self.paused:
             self._turn()
         has_changed = self._pace and self._colliders.update(ursina.time.dt, self._pace)
@@ -255,22 +266,22 @@ class SwingController(Player, ursina.Entity):  # type: ignore[misc]
             # Ursina is going through that list now, so it is changed afterwards.
             ursina.application.base.task_mgr.add(_put_players_last, "silkline-last", sort=1)
         self._follow_assignment()
+        if self._pace:
+            self._leave_new_blocks()
         input = self._read()
         if self._last_lift != self._lift:
             self.camera_pivot.y = self.height
         state = self._advance(seconds, input)
         if not self.hero.tuning.body.gravity and state.mode == "air" and seconds:
             self._hover(seconds)
-        self.set_pos(ursina.scene, self._theirs(state.position - (0.0, 0.0, self._lift)))
-        self._placed, self._seat = self.get_pos(ursina.scene), (self.get_parent(), self.get_pos())
+        self._stand_at(state.position)
         self._is_said_grounded = False
         fall = 0.0 if self.grounded or state.mode == "wall" or state.ropes else self._gravity
         self._view.draw(state, input.look, seconds)
         for event in self._own_events():
             if event.kind == "land":
                 self.land()
-            if callback := getattr(self, f"on_{event.kind}", None):
-                callback(event) if inspect.signature(callback).parameters else callback()
+            self._tell(event)
         self._air_time = self._air_time + seconds * AIR_TIME_RATE * fall if fall else 0.0
 
     def on_enable(self) -> None:
@@ -286,6 +297,40 @@ class SwingController(Player, ursina.Entity):  # type: ignore[misc]
         self._view.destroy()
         for part in filter(None, (self.cursor, self.camera_pivot)):
             ursina.destroy(part)
+
+    def _tell(self, event: Event) -> None:
+        name = f"on_{event.kind}"
+        if not (callback := getattr(self, name, None)):
+            return
+        if takes(callback, 1):
+            callback(event)
+        elif takes(callback, 0):
+            callback()
+        else:
+            raise BadValueError(
+                f"{name} must be a function that takes the event, or nothing, not {callback!r}."
+            )
+
+    def _check_settings(self) -> None:
+        """These are plain attributes, which a game may also change in place."""
+        check_vector(self.mouse_sensitivity, "mouse_sensitivity", "Vec2(40, 40)")
+        if (self.keys, self.move_keys) != self._given_keys:
+            self._button_keys, self._stick_keys = checked_keys(self.keys, self.move_keys)
+            self._given_keys = copy.copy(self.keys), copy.copy(self.move_keys)
+
+    def _catch_up_with_scenery(self) -> None:
+        self._colliders.refresh(NO_PART)
+
+    def _show_loaded(self, heading: Vec3) -> None:
+        self._stand_at(self.hero.state.position)
+        self._face(heading)
+
+    def _face(self, way: Vec3) -> None:
+        self.world_rotation_y = math.degrees(math.atan2(way.x, way.y))
+
+    def _stand_at(self, centre: Vec3) -> None:
+        self.set_pos(ursina.scene, self._theirs(centre - (0.0, 0.0, self._lift)))
+        self._placed, self._seat = self.get_pos(ursina.scene), (self.get_parent(), self.get_pos())
 
     def _ours(self, vector: Any) -> Vec3:
         return swapped(vector) * self._axes.unit
@@ -310,12 +355,13 @@ class SwingController(Player, ursina.Entity):  # type: ignore[misc]
 
     def _held(self, plus: str, minus: str) -> float:
         """Ursina holds a gamepad's axis as a key whose value is from -1 to 1."""
-        more, less = (ursina.held_keys.get(self.move_keys.get(name), 0) for name in (plus, minus))
+        keys = self._stick_keys
+        more, less = (ursina.held_keys.get(keys.get(name), 0) for name in (plus, minus))
         return float(more - less)
 
     def _turn(self) -> None:
         if not self._view.is_own:
-            self.world_rotation_y = math.degrees(math.atan2(*self._look()[:2]))
+            self._face(self._look())
             return
         right, up = ursina.mouse.velocity[0], ursina.mouse.velocity[1]
         keyed = self._held("turn_right", "turn_left") * KEY_DEGREES_PER_SECOND * ursina.time.dt
@@ -334,7 +380,7 @@ class SwingController(Player, ursina.Entity):  # type: ignore[misc]
         buttons: dict[str, Any] = {
             name: bool(ursina.held_keys.get(key)) or key in self._tapped
             for name in BUTTONS
-            if (key := self.keys.get(name))
+            if (key := self._button_keys.get(name))
         }
         buttons["jump"] = buttons.get("jump") or self._is_jump_asked
         self._tapped.clear()
@@ -354,6 +400,9 @@ class SwingController(Player, ursina.Entity):  # type: ignore[misc]
     def _follow_assignment(self) -> None:
         """Move the hero if the game moved the entity, by `position`, `y` or an animation."""
         place = self.get_pos(ursina.scene)
+        if self._placed is None and self._was_moved_from(place):
+            self._stand_at(self.hero.state.position)
+            return
         if self._placed is not None and (place == self._placed or self._has_drifted(place)):
             return
         shift = None if self._placed is None else self._ours(place - self._placed)
@@ -364,11 +413,33 @@ class SwingController(Player, ursina.Entity):  # type: ignore[misc]
             if held_up > 0.0 > self.hero.velocity.z:
                 self.hero.velocity += (0.0, 0.0, min(held_up, -self.hero.velocity.z))
         else:
-            feet = self._standing_room(self._ours(place))
-            self.hero.teleport(feet + (0.0, 0.0, self._lift), facing=swapped(self.forward))
-            self._last_lift = self._lift
+            self._teleport(self._standing_room(self._ours(place)))
         self._placed = place
         self._seat = self.get_parent(), self.get_pos()
+
+    def _teleport(self, feet: Vec3) -> None:
+        self.hero.teleport(feet + (0.0, 0.0, self._lift), facing=swapped(self.forward))
+        self._last_lift = self._lift
+
+    def _start_at(self, place: Any) -> None:
+        """Until the first frame, which looks for standing room among colliders made meanwhile."""
+        self._teleport(self._ours(place))
+        self.state = self.hero.state.in_axes(self._axes)
+        self._first_places = place, self.hero.state.position
+
+    def _was_moved_from(self, place: Any) -> bool:
+        """Whether the game has loaded, moved or roped the hero itself before the first frame."""
+        if self._first_places is None or place != self._first_places[0]:
+            return False
+        return self.hero.state.position != self._first_places[1] or bool(self.hero.state.ropes)
+
+    def _leave_new_blocks(self) -> None:
+        """Colliders are hollow, so one that appears round the feet would be a cage."""
+        feet = self.hero._body.position - (0.0, 0.0, self._lift)
+        if self._colliders.has_appeared_at(feet):
+            rise = self._colliders.way_out(feet) - feet
+            if 0.0 < rise.z <= LONGEST_NUDGE + HAIR:
+                self._nudge(rise)
 
     def _standing_room(self, feet: Vec3) -> Vec3:
         """A player that is put inside a floor stands on it."""

@@ -34,6 +34,11 @@ def _checked_region(region: VectorLike) -> tuple[float, ...]:
     return sides
 
 
+def check_base(base: Any) -> None:
+    if not hasattr(base, "win") and not hasattr(base, "render"):
+        raise BadValueError(f"base must be your game's ShowBase, not {type(base).__name__}.")
+
+
 def check_viewport(base: Any, region: VectorLike | None, cam: Any = None) -> None:
     """Refuse a mistake before anything is made."""
     if region is not None and cam is not None:

@@ -1,5 +1,6 @@
 """Mouse, keyboard and gamepad, turned into an `Input`."""
 
+import logging
 import math
 import weakref
 from collections import deque
@@ -7,12 +8,13 @@ from collections.abc import Callable, Mapping
 from typing import Any, ClassVar
 
 from direct.showbase.DirectObject import DirectObject
-from panda3d.core import ButtonThrower, InputDevice
+from panda3d.core import ButtonHandle, ButtonRegistry, ButtonThrower, InputDevice
 
 from silkline._core.model.buttons import BINDINGS
+from silkline.engines._bindings import check_action, named_bindings
 from silkline.engines.panda3d._gamepad import Gamepad
+from silkline.engines.panda3d._viewport import check_base
 from silkline.engines.panda3d.pointer import Pointer
-from silkline.errors import BadValueError, suggest
 from silkline.input import BUTTONS, Input
 from silkline.spatial import checks
 from silkline.spatial.checks import VectorLike
@@ -48,14 +50,28 @@ STICK_DEGREES_PER_SECOND = 200.0
 DEAD_ZONE = 0.18
 
 
-def with_changes(defaults: Mapping[str, str], changes: Mapping[str, str] | None) -> dict[str, str]:
-    for action in (changes or {}).keys() - {*ACTIONS}:
-        raise BadValueError(f"Unknown action {action!r}: {suggest(action, ACTIONS)}")
-    chosen = dict(changes or {})
+def with_changes(
+    defaults: Mapping[str, str], changes: Mapping[str, str] | None, name: str = "keys"
+) -> dict[str, str]:
+    chosen = named_bindings(changes, name, ACTIONS)
     # A game or a player from before there was a glide may have given its button another use.
     if defaults["glide"] in chosen.values():
         chosen.setdefault("glide", "")
     return {**defaults, **chosen}
+
+
+def _warn_of_unknown(keys: Mapping[str, str]) -> None:
+    """It is no error, as a game may turn an action off by naming a key that does not exist."""
+    for action, key in keys.items():
+        if key and (
+            key != key.lower() or ButtonRegistry.ptr().find_button(key) == ButtonHandle.none()
+        ):
+            logging.getLogger("silkline").warning(
+                'Panda3D has no key %r, so %s has none. Its names are like "w", "space", '
+                '"lshift", "arrow_up" and "mouse1".',
+                key,
+                action,
+            )
 
 
 class Controls:
@@ -79,8 +95,10 @@ class Controls:
         use_pad: bool = True,
         guest: bool = False,
     ) -> None:
+        check_base(base)
         self.keys = with_changes(dict.fromkeys(KEYS, "") if guest else KEYS, keys)
-        self.pad, self._is_guest = with_changes(PAD, pad), guest
+        _warn_of_unknown(self.keys)
+        self.pad, self._is_guest = with_changes(PAD, pad, "pad"), guest
         self.sensitivity, self.invert = checks.positive(sensitivity, "sensitivity"), invert
         # Told of every press, as ("keys" or "pad", the button). For menus and rebinding.
         self.on_press: Callable[[str, str], None] | None = None
@@ -176,8 +194,7 @@ class Controls:
 
     def is_down(self, action: str) -> bool:
         """Ask once a frame. A tap that fell between two frames is down for one of them."""
-        if action not in self._changes:
-            raise BadValueError(f"Unknown action {action!r}: {suggest(action, ACTIONS)}")
+        check_action(action, ACTIONS)
         changes = self._changes[action]
         return changes.popleft() if changes else self._is_held(action)
 

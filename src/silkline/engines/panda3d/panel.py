@@ -10,8 +10,10 @@ from direct.gui.DirectGui import DirectFrame, DirectSlider
 
 from silkline._system.files import PathLike, as_path, real_path
 from silkline.engines.panda3d import widgets
+from silkline.engines.panda3d._viewport import check_base
 from silkline.engines.panda3d.widgets import Label
 from silkline.errors import SilklineError
+from silkline.spatial.checks import expect
 from silkline.swinger import Swinger
 from silkline.tuning._knob_table import GROUP_DOCS, KNOBS, Knob, Value
 
@@ -41,6 +43,8 @@ class TuningPanel:
     """Edits `hero.tuning` live, and saves it to `path`. It starts hidden."""
 
     def __init__(self, base: Any, hero: Swinger, path: PathLike = "tuning.toml") -> None:
+        check_base(base)
+        expect(hero, Swinger, "hero", "rig.hero")
         self.hero, self.path = hero, as_path(path)
         self._frame = widgets.backdrop(base.a2dTopLeft, 0.0, WIDTH, -2.0, 0.0)
         self._tabs = {

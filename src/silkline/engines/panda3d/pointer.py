@@ -37,7 +37,10 @@ class Pointer:
         if window.get_properties().mouse_mode != WindowProperties.M_relative:
             middle = self._middle()
             if now != middle and window.move_pointer(0, *middle):
-                self._last = middle
+                # X holds a move back until it is next asked something, which may be a frame later.
+                # All that the mouse did meanwhile would be lost.
+                moved = window.get_pointer(0)
+                self._last = moved.x, moved.y
         return now[0] - last[0], now[1] - last[1]
 
     def _middle(self) -> tuple[int, int]:

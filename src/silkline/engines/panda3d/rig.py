@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from typing import Any
 
-from panda3d.core import ClockObject, Quat
+from panda3d.core import ClockObject, NodePath, Quat
 
 from silkline.camera import ChaseCamera
 from silkline.engines._following import FOLLOWED
 from silkline.engines._player import Player, checked_unit
 from silkline.engines.panda3d._avatar import Avatar
-from silkline.engines.panda3d._viewport import Viewport, check_viewport
+from silkline.engines.panda3d._viewport import Viewport, check_base, check_viewport
 from silkline.engines.panda3d.controls import Controls
 from silkline.engines.panda3d.figure import Figure
 from silkline.engines.panda3d.panel import TuningPanel
@@ -70,10 +70,15 @@ class SwingRig(Player):
         name: str | None = None,
         unit: float | None = None,
     ) -> None:
+        check_base(base)
         checks.expect(world, World, "world", "world_from(level)")
         if not isinstance(camera, int | None):
             raise BadValueError(
                 f"camera must be True or False, not {camera!r}. Give yours as cam=."
+            )
+        if not isinstance(controls, int | Controls | None):
+            raise BadValueError(
+                f"controls must be True, False or Controls(base, keys=...), not {controls!r}."
             )
         cam = None if cam is not None and cam == base.cam else cam
         check_viewport(base, region, cam)
@@ -120,6 +125,8 @@ class SwingRig(Player):
 
     def update(self, seconds: float) -> None:
         own_seconds = self._own_seconds(seconds)
+        if isinstance(self.camera, NodePath):
+            raise BadValueError("rig.camera is a ChaseCamera, or None. Give a NodePath as cam=.")
         if self._followers and self._pace:
             self._followed_to = self._followers.update(seconds, self._pace, self._followed_to)
         if self.controls:
@@ -140,6 +147,11 @@ class SwingRig(Player):
                 part.destroy()
         self.node.remove_node()
         self._space.remove_node()
+
+    def _show_loaded(self, heading: Vec3) -> None:
+        self._place_node(self.hero.state)
+        if self.camera:
+            self.camera.face(heading)
 
     def _dress(self, model: Any, bones: Mapping[str, str] | None) -> None:
         render = self._base.render

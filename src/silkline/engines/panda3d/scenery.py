@@ -2,7 +2,7 @@
 
 import weakref
 from collections.abc import Iterable, Iterator
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,7 @@ from silkline.errors import BadValueError
 from silkline.levels import shapes
 from silkline.spatial.checks import Floats
 from silkline.world import World
+from silkline.world._facts import frozen
 
 TAG = "silkline"
 # How far an endless plane is made to reach, in metres.
@@ -35,10 +36,16 @@ def plane_triangles(normal: Any, point: Any) -> Floats:
     return shapes.split_quads(np.array([across, along, -across, -along]) + np.array(point))
 
 
+@lru_cache(maxsize=64)
+def _box(low: tuple[float, ...], high: tuple[float, ...]) -> Floats:
+    """Most of a scene's boxes are one box, which their nodes stretch."""
+    return frozen(shapes.boxes(low, high))
+
+
 def solid_triangles(solid: Any) -> Floats:
     """A collision solid's triangles, in its node's space. Rays and segments have none."""
     if isinstance(solid, core.CollisionBox):
-        return shapes.boxes(solid.min, solid.max)
+        return _box(tuple(solid.min), tuple(solid.max))
     if isinstance(solid, core.CollisionPolygon):
         points = np.array([*solid.points], float).reshape(-1, 3)
         return np.array([points[[0, n, n + 1]] for n in range(1, len(points) - 1)]).reshape(

@@ -5,6 +5,7 @@ from typing import Any
 
 from silkline.camera import CameraView
 from silkline.engines.panda3d._viewport import set_view_angle
+from silkline.spatial import checks
 
 # In metres: small enough that the near plane's corners always stay within the camera's radius.
 NEAR = 0.12
@@ -22,6 +23,7 @@ def place_camera(base: Any, view: CameraView, unit: float = 1.0) -> None:
 
     `unit` is the metres in one of the scene's units.
     """
+    checks.expect(view, CameraView, "view", "camera.update(state, dt)")
     aim_node(base.camera, base.render, view, unit)
     if base.camLens is not None:
         set_view_angle(base.camLens, view.fov, base.get_aspect_ratio())

@@ -5,8 +5,9 @@ from typing import Any
 
 import pygame
 
+from silkline.engines._bindings import checked_bindings
 from silkline.engines.pygame._view import View
-from silkline.errors import BadValueError, suggest
+from silkline.errors import BadValueError
 from silkline.input import BUTTONS
 
 KEYS: dict[str, tuple[int, ...]] = {
@@ -20,7 +21,7 @@ KEYS: dict[str, tuple[int, ...]] = {
     "dive": (pygame.K_c,),
     "glide": (pygame.K_g,),
 }
-MOUSE = {"swing": (pygame.BUTTON_LEFT,), "zip": (pygame.BUTTON_RIGHT,)}
+MOUSE: dict[str, tuple[int, ...]] = {"swing": (pygame.BUTTON_LEFT,), "zip": (pygame.BUTTON_RIGHT,)}
 ACTIONS = ("left", "right", "reel_in", "reel_out", *BUTTONS)
 # In the order of `pygame.mouse.get_pressed`.
 MOUSE_BUTTONS = (
@@ -32,11 +33,9 @@ MOUSE_BUTTONS = (
 )
 
 
-def _bindings(given: Mapping[str, Any]) -> dict[str, tuple[int, ...]]:
+def _bindings(given: Mapping[str, Any] | None, name: str) -> dict[str, tuple[int, ...]]:
     result = {}
-    for action, codes in given.items():
-        if action not in ACTIONS:
-            raise BadValueError(f"Unknown action {action!r}: {suggest(action, ACTIONS)}")
+    for action, codes in checked_bindings(given, name, ACTIONS).items():
         result[action] = tuple(codes) if isinstance(codes, list | tuple | set) else (codes,)
         if not all(isinstance(code, int) for code in result[action]):
             raise BadValueError(
@@ -55,10 +54,7 @@ class Controls:
     def __init__(
         self, keys: Mapping[str, Any] | None = None, mouse: Mapping[str, Any] | None = None
     ) -> None:
-        self.keys, self.mouse = (
-            _bindings({**KEYS, **(keys or {})}),
-            _bindings({**MOUSE, **(mouse or {})}),
-        )
+        self.keys, self.mouse = KEYS | _bindings(keys, "keys"), MOUSE | _bindings(mouse, "mouse")
 
     def read(
         self, events: Iterable[pygame.event.Event] = (), view: View | None = None
@@ -68,6 +64,10 @@ class Controls:
         Given the frame's `events`, it hears taps that were over before it looked. Given the `view`,
         it aims at the right place in a level that scrolls.
         """
+        if not isinstance(events, Iterable) or not hasattr(view or View, "to_level"):
+            raise BadValueError(
+                "read takes a list of events and a View, as in read(pygame.event.get(), view)."
+            )
         told, down = list(events), pygame.key.get_pressed()
         tapped = {event.key for event in told if event.type == pygame.KEYDOWN}
         clicked = {event.button for event in told if event.type == pygame.MOUSEBUTTONDOWN}
@@ -78,10 +78,12 @@ class Controls:
         }
         by_key = {
             action
-            for action, keys in _bindings(self.keys).items()
+            for action, keys in _bindings(self.keys, "keys").items()
             if any(key in tapped or down[key] for key in keys)
         }
-        by_mouse = {action for action, each in _bindings(self.mouse).items() if clicked & set(each)}
+        by_mouse = {
+            action for action, each in _bindings(self.mouse, "mouse").items() if clicked & set(each)
+        }
         held, pointer = by_key | by_mouse, pygame.Vector2(pygame.mouse.get_pos())
         return {
             "move": ("right" in held) - ("left" in held),

@@ -70,6 +70,14 @@ class Piece:
         size = round(max(across) - min(across)), round(max(down) - min(down))
         return Rect((round(min(across)), round(min(down))), size)
 
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name in ("position", "angle", "points", "rect"):
+            raise BadValueError(
+                f"A piece's {name} is only to read. "
+                "Move a platform by move_to, set_motion or teleport."
+            )
+        super().__setattr__(name, value)
+
     def _moving(self) -> Part:
         if self._pivot is None:
             raise BadValueError("This piece is fixed. To move one, make it with add_platform.")

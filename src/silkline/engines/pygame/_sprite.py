@@ -214,6 +214,8 @@ class SwingSprite(pygame.sprite.Sprite):
 
     def turned(self, image: Surface) -> tuple[Surface, Rect]:
         """An upright image that faces right, flipped and leant as he is, and where it goes."""
+        if not isinstance(image, Surface):
+            raise BadValueError(f"image must be a Surface, from pygame.image.load, not {image!r}.")
         # With no alpha, the corners that turning adds would be filled in.
         upright = Surface(image.get_size(), pygame.SRCALPHA)
         upright.blit(image, (0, 0))

@@ -1,12 +1,14 @@
 """`View`: the part of a level that is on the screen."""
 
 import math
+import reprlib
 from typing import Any
 
 from pygame import Rect, Vector2
 
 from silkline.engines.pygame._shapes import outline_of
 from silkline.engines.pygame._sprite import SwingSprite
+from silkline.errors import BadValueError
 from silkline.spatial import checks
 from silkline.spatial.checks import VectorLike
 
@@ -39,6 +41,8 @@ class View:
 
     def follow(self, hero: SwingSprite, seconds: float) -> None:
         """Call it after `hero.update`. If he is far off the screen, it cuts to him."""
+        if not hasattr(hero, "position") or not hasattr(hero, "velocity"):
+            raise BadValueError(f"follow takes the SwingSprite itself, not {hero!r}.")
         seconds = checks.number(seconds, "seconds", least=0.0)
         size, centre, here = Vector2(self.rect.size), self._centre, Vector2(hero.position)
         self._lead += (hero.velocity[0] * LEAD - self._lead) * _share(seconds, LEAD_EASING)
@@ -58,9 +62,15 @@ class View:
         """A point, a list of points or a `Rect` of the level, as the screen has it."""
         if hasattr(place, "topleft"):
             return place.move(-self.rect.x, -self.rect.y)
-        if len(place) and not hasattr(place[0], "__len__"):
-            return Vector2(*place) - self.rect.topleft
-        return [Vector2(*point) - self.rect.topleft for point in place]
+        try:
+            if len(place) and not hasattr(place[0], "__len__"):
+                return Vector2(*place) - self.rect.topleft
+            return [Vector2(*point) - self.rect.topleft for point in place]
+        except (TypeError, ValueError):
+            raise BadValueError(
+                "to_screen takes a point, a list of points or a Rect, such as hero.rect, "
+                f"not {reprlib.repr(place)}."
+            ) from None
 
     def to_level(self, point: VectorLike) -> Vector2:
         """A point of the screen, such as the mouse's, as the level has it."""
