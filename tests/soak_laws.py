@@ -65,6 +65,8 @@ def unexplained_energy(tuning, before, after):
 
     # These moves are motors, and book their pull as tension. So does the damper law's explicit one.
     is_motor = has_event(after, EventKind.SLINGSHOT) | has_event(after, EventKind.ZIP_END)
+    # A tick with too many events may have lost the slingshot's.
+    is_motor |= has_event(after, EventKind.LIMIT) & (before["slingshot"]["draw"] > 0)
     for each in (before, after):
         is_motor |= each["towline"]["is_out"] | each["haul"]["is_on"]
     is_motor |= tuning.rope.law == "damper"

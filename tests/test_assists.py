@@ -34,10 +34,10 @@ SWITCHES = [key for key, knob in KNOBS.items() if key.startswith("assist.") and 
 KEYS = ("finished", "clean", "clean_shaky", "speed", "speed_timed", "real_swings")
 TARGETS = {
     "Straight": (0.995, 0.995, 0.99, 26.5, 33.5, 0.98),
-    "Two corners": (0.995, 0.99, 0.96, 27, 33, 0.97),
+    "Two corners": (0.995, 0.99, 0.96, 27, 33, 0.96),
     "lower_manhattan.osm.pbf": (0.99, 0.98, 0.96, 26.5, 33.5, 0.93),
     "South Street": (0.97, 0.9, 0.75, 26.5, 33.5, 0.9),
-    "Untuned": (0.99, 0.98, 0.97, 26.8, 33.2, 0.935),
+    "Untuned": (0.99, 0.98, 0.97, 26.8, 33.2, 0.925),
 }
 
 

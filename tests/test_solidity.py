@@ -1,10 +1,11 @@
 """Nothing tunnels, as judged by geometry that is not ours."""
 
 import numpy as np
+import pytest
 from naive import Auditor
 from scenes import FLOOR, PHYSICAL, boxes, hang, play, standing
 from soak import records, soak
-from soak_laws import crossings, is_stuck, unexplained_energy
+from soak_laws import crossings, is_clear, is_stuck, unexplained_energy
 from soak_moving import is_through
 
 import silkline as sl
@@ -42,11 +43,13 @@ def test_the_soak_allows_a_chord_through_a_pier_only_with_the_speed_to_go_round_
     assert is_flagged(0.99 * way_round) and not is_flagged(1.05 * way_round)
 
 
-def test_a_rope_that_scrapes_a_ceiling_gives_no_energy():
+@pytest.mark.parametrize("stiffness", [0, 5e6])
+def test_a_rope_that_scrapes_a_ceiling_gives_no_energy(stiffness):
     dice, scrapes = np.random.default_rng(0), 0
     world = boxes(((-99, -99, 30), (99, 99, 31)))
     for _ in range(60):
-        tuning, radius = PHYSICAL.replace({"tick_rate": dice.uniform(20, 60)}), dice.uniform(3, 25)
+        tuning = PHYSICAL.replace({"tick_rate": dice.uniform(20, 60), "rope.stiffness": stiffness})
+        radius = dice.uniform(3, 25)
         velocity = (dice.uniform(0.1, 0.4) * radius * tuning.tick_rate, 0, dice.uniform(0, 20))
         hero = sl.Swinger(world, (0, 0, 29), velocity, tuning=tuning)
         hero.attach((0, radius, 29.9), radius * dice.uniform(0.8, 1))
@@ -71,3 +74,19 @@ def test_the_soak_sees_a_body_that_cannot_reach_the_room_beside_it():
     hero = standing(cage)
     assert is_stuck(Auditor(boxes(FLOOR).triangles), hero)
     assert not is_stuck(Auditor(cage.triangles), hero)
+
+
+def test_a_wall_run_keeps_its_gap_under_sloping_mouldings():
+    dice = np.random.default_rng(0)
+    for _ in range(25):
+        world = sl.World.empty()
+        world.add_box((0, -200, -99), (9, 200, 99), rotation=(1, 0, dice.uniform(-0.17, 0), 0))
+        for y in range(4, 60, 4):
+            tilt = dice.normal(size=3) * 0.2
+            size, turn = dice.uniform((0.5, 0.5, 0.1), (3, 3, 1)), (1, *tilt)
+            world.add_box(-size, size, position=(0, y, dice.uniform(-2, 2)), rotation=turn)
+        hero = sl.Swinger(world, (-1, 0, 0), (6, 12, 0))
+        run = play(hero, 2, sl.Input(move=(0, 1), look=(0.8, 1, 0), swing=True))
+        assert run.events("wall_run")
+        places = np.array([state.position for state in run])
+        assert is_clear(Auditor(world.triangles), hero.tuning.body, places).all()

@@ -38,8 +38,8 @@ FOUND_CANDIDATES = 2 * (len(ELEVATIONS) * len(AZIMUTHS) + len(PROBES))
 # And the grapple points that are nearest to the ideal place.
 MOST_CANDIDATES = FOUND_CANDIDATES + 12
 # The most arcs that are rehearsed. Once one is clear, the rest are expected to cost at least this
-# share of the cheapest arc so far, which spares most of them.
-REHEARSED, HOPED_SHARE = 8, 0.85
+# share of the cheapest arc so far, which spares many of them.
+REHEARSED, HOPED_SHARE = 8, 0.5
 
 # In metres.
 NEAREST_ANCHOR = 8.0

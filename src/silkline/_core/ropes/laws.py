@@ -23,6 +23,7 @@ from silkline._core.model.body import (
     set_velocity,
 )
 from silkline._core.model.knobs import Knobs
+from silkline._core.model.names import Mode
 from silkline._core.ropes.energy import affordable_speed
 from silkline._core.ropes.sharp_turns import nearest_in_both, nearest_on_floor, share_of_pull
 from silkline._core.runtime.doors import kernel
@@ -384,6 +385,8 @@ def hold(tuning: Knobs, body: Body, floor_normal: Vec3, seconds: float) -> None:
         _hold_simply(tuning, body, _firm_rope(body), seconds)
     elif floor_normal.z == 0.0 or not _firm_rope(body).is_sharp:
         _hold_both(tuning, body, floor_normal, seconds)
+    if body.touch.is_blocked and body.mode == Mode.SWING:
+        _hold_to_energy(tuning, body, seconds)
 
 
 @kernel
@@ -392,9 +395,19 @@ def _hold_simply(tuning: Knobs, body: Body, rope: Rope, seconds: float) -> None:
         line = _rigid_line(body, rope)
         speed = _outward_speed(rope, line, body.velocity, seconds)
         body.velocity += _apply(tuning, body, rope, line, speed, seconds)
-    if rope.tension > 0.0 and body.touch.is_blocked:
-        # A wall turned the body off the rope's circle, so the second pull does not undo the first.
-        work = rope.tension / tuning.body.mass * _drive(rope) * seconds
+
+
+@kernel
+def _hold_to_energy(tuning: Knobs, body: Body, seconds: float) -> None:
+    """A surface turned the body off a rope's circle, so the second pull did not undo the first."""
+    work, has_pulled = 0.0, False
+    for hand in range(HANDS):
+        rope = body.ropes[hand]
+        if rope.held:
+            has_pulled = has_pulled or (rope.is_firm and rope.tension > 0.0)
+            stretch = rope.tension / tuning.rope.stiffness if is_elastic(tuning, rope) else 0.0
+            work += rope.tension / tuning.body.mass * (_drive(rope) * seconds + stretch / 2.0)
+    if has_pulled:
         slower = capped(body.velocity, affordable_speed(tuning, body, work))
         body.forces.tension += set_velocity(tuning, body, slower)
 

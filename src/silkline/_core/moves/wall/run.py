@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from silkline._core.assist.assists import HELD
 from silkline._core.collision.geometry import SKIN, Geometry
 from silkline._core.collision.queries import Contact, cast, face_of
+from silkline._core.collision.slide import shift
 from silkline._core.collision.triangle import is_face_on
 from silkline._core.maths.vector import (
     UP,
@@ -152,7 +153,8 @@ def _find_footing(
     hit = cast(world, shape, body.position, reach)
     if hit.found and hit.normal.z < -UPRIGHT:
         # A ceiling that the head only grazes must not hide the wall.
-        hit = cast(world, shape, body.position - UP * SKIN, reach)
+        place(body, shift(world, shape, body.position, UP * -SKIN))
+        hit = cast(world, shape, body.position, reach)
     has_lost_it = not hit.found or hit.normal.z < -UPRIGHT
     is_above = wall.is_at_rim or (is_climbing and has_lost_it)
     is_between = wall.is_spanning or wall.unfooted > 0.0 or (is_above and tuning.wall.overhangs)
