@@ -23,7 +23,7 @@ class Copies(NamedTuple):
     colours: Floats
 
 
-def _turned(profile: list[tuple[float, float]], sides: int) -> Floats:
+def turned(profile: list[tuple[float, float]], sides: int) -> Floats:
     """The surface that `(radius, height)` pairs, lowest first, sweep round the z axis."""
     # Our own sines are the same on every machine, and so is the level.
     ways = np.array([sin_cos(side * 2.0 * np.pi / sides)[::-1] for side in range(sides)])
@@ -40,8 +40,8 @@ def _on_the_ground(places: Floats) -> Floats:
 
 def trees(places: Floats, heights: Floats) -> Copies:
     """At `(n, 2)` places. Each has a width and a shade of its own, which its place decides."""
-    trunk = _turned([(0.03, 0.0), (0.018, CROWN_BASE + 0.04)], 3)
-    crown = _turned(
+    trunk = turned([(0.03, 0.0), (0.018, CROWN_BASE + 0.04)], 3)
+    crown = turned(
         [(0.0, CROWN_BASE), (CROWN_RADIUS, 0.54), (0.8 * CROWN_RADIUS, 0.84), (0.0, 1.0)], 5
     )
     chance = (np.floor(places) @ [[0.377, 0.731, 0.569], [0.613, 0.293, 0.859]]).round(3) % 1.0
@@ -58,8 +58,8 @@ def trees(places: Floats, heights: Floats) -> Copies:
 
 def lamps(places: Floats, heights: Floats) -> Copies:
     """At `(n, 2)` places."""
-    post = _turned([(POST_RADIUS, 0.0), (0.6 * POST_RADIUS, -0.5 * LANTERN_HEIGHT)], 3)
-    lantern = _turned([(0.0, -LANTERN_HEIGHT), (LANTERN_RADIUS, -0.15), (0.0, -0.001)], 4)
+    post = turned([(POST_RADIUS, 0.0), (0.6 * POST_RADIUS, -0.5 * LANTERN_HEIGHT)], 3)
+    lantern = turned([(0.0, -LANTERN_HEIGHT), (LANTERN_RADIUS, -0.15), (0.0, -0.001)], 4)
     shape = np.concatenate([post, lantern])
     corners = shape + _on_the_ground(places)
     # All but the post's foot is measured down from the top.

@@ -1,4 +1,4 @@
-"""The built-in city: a grid of blocks, tall downtown and lower outside, with a park."""
+"""The plain city: a grid of blocks, tall downtown and lower outside, with a park."""
 
 import math
 import random
@@ -65,6 +65,17 @@ class Dice:
 
     def sign(self) -> int:
         return 1 if self.roll() < 0.5 else -1
+
+
+class Plan(NamedTuple):
+    """The plain city, and what its detail is placed by."""
+
+    level: Level
+    xs: Axis
+    ys: Axis
+    # The tiers of each building from the ground up, and then what stands on its roof. The hall is
+    # not among them.
+    buildings: list[list[Box]]
 
 
 def _lay_axis(dice: Dice) -> Axis:
@@ -143,7 +154,7 @@ def _streets(xs: Axis, ys: Axis) -> Iterator[Street]:
             yield Street(points[:, order], across.widths[number])
 
 
-def build_city(seed: int) -> Level:
+def plan_city(seed: int) -> Plan:
     dice = Dice(seed)
     xs, ys = _lay_axis(dice), _lay_axis(dice)
     downtown = dice.between(-120, 120), dice.between(-120, 120)
@@ -169,7 +180,7 @@ def build_city(seed: int) -> Level:
         xs.between(park_xs.start, park_xs.stop),
         ys.between(park_ys.start, park_ys.stop),
     )
-    return Level(
+    level = Level(
         name=f"city {seed}",
         source={"seed": seed},
         triangles=shapes.boxes(lows, highs),
@@ -182,3 +193,4 @@ def build_city(seed: int) -> Level:
             np.array([[west, south], [east, south], [east, north], [west, north]])
         ),
     )
+    return Plan(level, xs, ys, buildings[:-1])
