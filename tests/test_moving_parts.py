@@ -476,3 +476,14 @@ def test_a_bad_order_is_refused_and_changes_nothing(call):
     with pytest.raises(sl.SilklineError):
         call(world.parts[0])
     assert world.snapshot() == before
+
+
+def test_a_pose_reads_the_same_just_after_another_part_is_added():
+    world = sl.World.empty()
+    part = world.add_box((0, 0, 0), (1, 1, 1), position=(1, 2, 3))
+    part.set_motion((1, 0, 0), (10, 20, 30))
+    sl.Swinger(world, (50, 0, 0)).advance(0.2)
+    before = part.position, part.rotation
+    twin = world.add_copy(part)
+    assert (part.position, part.rotation) == before
+    assert twin.position == before[0] and twin.rotation == approx(before[1])

@@ -7,7 +7,6 @@ import numpy as np
 
 from silkline._core.collision.orders import OrderKind
 from silkline._core.collision.poses import AT_REST, Pose
-from silkline._core.entries import pose_of_part
 from silkline._core.maths.quaternion import rotate
 from silkline._core.maths.vector import EAST, NORTH, UP
 from silkline._core.roster import FullBody
@@ -93,13 +92,7 @@ class Part:
         return self._pose(FullBody(state._data).frame.time)
 
     def _pose(self, time: float | None = None) -> Pose:
-        scene = self._scene
-        if scene is None:
-            return self._last_pose
-        if self._number not in scene.mover_rows:
-            return AT_REST
-        view = scene.view
-        return pose_of_part(view, self._number, view.clock.time if time is None else time)
+        return self._last_pose if self._scene is None else self._scene.pose_of(self._number, time)
 
     def move_to(
         self, position: VectorLike, rotation: VectorLike | None = None, seconds: float | None = None

@@ -23,7 +23,8 @@ from silkline._core.collision.geometry import (
     Triangle,
 )
 from silkline._core.collision.orders import OrderKind, PartOrder, fit_now, obey_orders
-from silkline._core.collision.poses import AT_REST
+from silkline._core.collision.poses import AT_REST, Pose, pose_on
+from silkline._core.entries import pose_of_part
 from silkline._core.runtime.record import Table, copy_record, handle_to
 from silkline.world._facts import Facts
 from silkline.world._holdings import Holdings
@@ -77,6 +78,16 @@ class Scene:
         if self._waiting:
             self.obey()
         return self._view or self._new_view()
+
+    def pose_of(self, part: int, time: float | None) -> Pose:
+        if part not in self.mover_rows:
+            return AT_REST
+        if self._view is None and not self._waiting and self._facts[part].host == NO_PART:
+            # While parts are being added, a new view for each would make the work quadratic.
+            time = self.clock.time if time is None else time
+            return pose_on(self._movers.table[self.mover_rows[part]].path, time, time)
+        view = self.view
+        return pose_of_part(view, part, view.clock.time if time is None else time)
 
     def _new_view(self) -> Geometry:
         with self._lock:
