@@ -101,3 +101,15 @@ class Frame(NamedTuple):
 
 
 UPRIGHT = Frame(EAST, NORTH, UP)
+
+
+def bone_frame(start: Vec3, end: Vec3, hinge: Vec3) -> Frame:
+    """A limb's bone is `UPRIGHT` when it hangs straight down, ready to swing forward."""
+    x, y, z = start[0] - end[0], start[1] - end[1], start[2] - end[2]
+    size, (a, b, c) = math.hypot(x, y, z) or 1.0, hinge
+    x, y, z = x / size, y / size, z / size
+    u, v, w = y * c - z * b, z * a - x * c, x * b - y * a
+    size = math.hypot(u, v, w) or 1.0
+    u, v, w = u / size, v / size, w / size
+    right = _new(Vec3, (v * z - w * y, w * x - u * z, u * y - v * x))
+    return _new(Frame, (right, _new(Vec3, (u, v, w)), _new(Vec3, (x, y, z))))

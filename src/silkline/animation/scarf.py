@@ -3,8 +3,8 @@
 import math
 
 from silkline._core.maths.vector import ZERO, unit
-from silkline.animation.frames import Frame, moved, toward
-from silkline.animation.skeleton import STANDARD, bone_frame
+from silkline.animation.frames import Frame, bone_frame, moved, toward
+from silkline.animation.skeleton import STANDARD
 from silkline.animation.solver import Bones
 from silkline.animation.surroundings import Surroundings
 from silkline.spatial.values import Vec3

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from silkline._core.maths.vector import NORTH, cross, dot, norm, reject, unit
-from silkline.animation.frames import UPRIGHT, Frame, square_to, toward
+from silkline.animation.frames import UPRIGHT, Frame, bone_frame
 from silkline.spatial.values import Vec3
 
 HEIGHT = 1.8
@@ -37,23 +37,13 @@ class Bulk:
         return float((self._points @ way).max(initial=self.radius))
 
 
-def bone_frame(start: Vec3, end: Vec3, hinge: Vec3) -> Frame:
-    """A limb's bone is `UPRIGHT` when it hangs straight down, ready to swing forward."""
-    up = toward(end, start)
-    ahead = square_to(up, hinge)
-    return Frame(square_to(ahead, up), ahead, up)
-
-
 class Limb(NamedTuple):
     roles: tuple[str, str, str]
     upper: float
     lower: float
     # 1 if the middle joint points forward, as a knee does, and -1 if it points back.
     bends: float
-
-    @property
-    def length(self) -> float:
-        return self.upper + self.lower
+    length: float
 
 
 @dataclass
@@ -99,7 +89,8 @@ class Skeleton:
             hinge = cross(way, reject(front, way))
         self.frames[upper] = bone_frame(root, middle, hinge)
         self.frames[lower] = bone_frame(middle, end, hinge)
-        return Limb((upper, lower, last), math.dist(root, middle), math.dist(middle, end), bends)
+        first, second = math.dist(root, middle), math.dist(middle, end)
+        return Limb((upper, lower, last), first, second, bends, first + second)
 
 
 # Silkline's own hero.

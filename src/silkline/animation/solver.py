@@ -13,9 +13,9 @@ from silkline._core.maths.vector import (
     unit,
 )
 from silkline.animation.arms import ArmAim
-from silkline.animation.frames import Frame, mix, moved, square_to, toward
+from silkline.animation.frames import Frame, bone_frame, mix, moved, toward
 from silkline.animation.shapes import ARM_SWEEP, LEG_SWEEP, Shape
-from silkline.animation.skeleton import SIDES, SOLE, Limb, Skeleton, bone_frame
+from silkline.animation.skeleton import SIDES, SOLE, Limb, Skeleton
 from silkline.animation.springs import Spring
 from silkline.animation.surroundings import GRAZE, Surroundings
 from silkline.spatial.values import Vec3
@@ -114,13 +114,14 @@ class Solver:
             self._floors[side], self._slopes[side] = 0.0, ZERO
             return whole.out((across, forward * leg, SOLE + self._ankle + lift * leg), base)
         sole = whole.out((across, forward * leg, SOLE), base)
-        height, normal = self._floors[side], up + self._slopes[side]
         # A foot that is well up does not need to know yet.
         if lift < PEELED:
             height, normal = self._near.floor(sole, up, STEP_REACH * leg) or (0.0, up)
-        most, kept = (math.inf, 0.0) if self._is_new else (STEP_SPEED * self._seconds, self._kept)
-        self._floors[side] += clamp(height - self._floors[side], -most, most)
-        self._slopes[side] = slope = mix(self._slopes[side], kept, normal - up, 1.0 - kept)
+            most = math.inf if self._is_new else STEP_SPEED * self._seconds
+            kept = 0.0 if self._is_new else self._kept
+            self._floors[side] += clamp(height - self._floors[side], -most, most)
+            self._slopes[side] = mix(self._slopes[side], kept, normal - up, 1.0 - kept)
+        slope = self._slopes[side]
         ankle = moved(moved(sole, whole.up, self._ankle + lift * leg), slope, self._ankle * footed)
         return moved(ankle, up, self._floors[side] * footed)
 
@@ -314,11 +315,12 @@ def _clear_of_the_hip(leg: Limb, root: Vec3, goal: Vec3, pelvis: Frame) -> Vec3:
 
 def _two_bones(limb: Limb, root: Vec3, goal: Vec3, pointing: Vec3) -> Bend:
     """The middle joint goes as nearly `pointing` as it can."""
-    upper, lower, way = limb.upper, limb.lower, toward(root, goal)
-    least = max(TIGHTEST * (upper + lower), 1.02 * abs(upper - lower))
-    reach = min(max(math.dist(root, goal), least), 0.998 * (upper + lower))
+    _, upper, lower, bends, length = limb
+    least = max(TIGHTEST * length, 1.02 * abs(upper - lower))
+    reach = min(max(math.dist(root, goal), least), 0.998 * length)
     along = (reach * reach + upper * upper - lower * lower) / (2.0 * reach)
-    hinge = square_to(way, pointing)
     out = math.sqrt(max(upper * upper - along * along, 0.0))
-    middle = moved(moved(root, way, along), square_to(hinge, way), out)
-    return middle, moved(root, way, reach), hinge if limb.bends > 0.0 else -hinge
+    # With `pointing` for its hinge, a frame has the way out to its right and the true hinge ahead.
+    frame = bone_frame(goal, root, pointing)
+    hinge = frame.ahead if bends > 0.0 else -frame.ahead
+    return frame.out((out, 0.0, along), root), moved(root, frame.up, reach), hinge

@@ -133,7 +133,8 @@ class Surroundings:
             normal, distance = hit.normal, hit.measure / self._scale
         elif self._plane is not None:
             total, normal = ZERO, self._plane[0]
-            distance = self._plane[1] + dot(centre, normal)
+            if (distance := self._plane[1] + dot(centre, normal)) > bulk.reach:
+                return ZERO
         else:
             return ZERO
         depth = bulk.extent(frame.into(-normal)) - distance

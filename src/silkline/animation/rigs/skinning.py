@@ -1,7 +1,8 @@
 """Moves a mesh's vertices with its bones, as a few products of matrices."""
 
+import struct
 from collections.abc import Sequence
-from itertools import chain, pairwise
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,10 +21,10 @@ LARGEST_BATCH = 1500
 
 def as_matrices(places: Sequence[Place]) -> Singles:
     """Four rows for each bone: its axes, and its joint."""
-    numbers = chain.from_iterable(
-        [(*right, *ahead, *up, *joint) for (right, ahead, up), joint in places]
-    )
-    return np.fromiter(numbers, np.float32, 12 * len(places)).reshape(-1, 4, 3)
+    numbers: list[float] = []
+    for (right, ahead, up), joint in places:
+        numbers += (*right, *ahead, *up, *joint)
+    return np.frombuffer(struct.pack(f"{len(numbers)}f", *numbers), np.float32).reshape(-1, 4, 3)
 
 
 class Skinner:
