@@ -107,6 +107,11 @@ def test_a_vrm_is_cast_by_its_table_and_the_user_has_the_last_word(load, version
     assert load(file, "hero.vrm", head="Bone.004").bones["head"] == "Bone.004"
 
 
+def test_a_name_is_the_same_however_its_accent_is_written(load):
+    model = load(puppet("french"), head="te\N{COMBINING CIRCUMFLEX ACCENT}te")
+    assert (model.bones["head"], model.reasons["head"]) == ("tête", "given")
+
+
 def test_a_rig_with_no_hands_feet_or_head_still_stands(load):
     model = load(puppet(without=("hand", "foot", "toe", "neck", "head")))
     figure = Figure(NodePath("scene"), model=model)

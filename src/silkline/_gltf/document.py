@@ -47,7 +47,7 @@ class Limits(NamedTuple):
 def whole(value: Any, what: str) -> int:
     """A count, an offset or an index. A negative one would silently count from the end."""
     if isinstance(value, bool) or not isinstance(value, int | float) or value < 0 or value % 1:
-        raise ValueError(f"{what} is {str(value)[:20]}")
+        raise ValueError(f"{what} is {repr(value)[:20]}")
     return int(value)
 
 

@@ -1,5 +1,6 @@
 """A model as its file has it: bones, and meshes in the stance that the bones are saved in."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -50,6 +51,11 @@ class Skin:
             self.faces, self.normals = self.faces[:, ::-1], -self.normals
 
 
+def bone_name(name: object) -> str:
+    """As it is typed: a Mac may save a letter and its accent apart."""
+    return unicodedata.normalize("NFC", plain_text(name))
+
+
 def _unit(vectors: Floats) -> Floats:
     return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-300))
 
@@ -91,7 +97,7 @@ class Armature:
         scene, nodes = read_scene(document), document.all("nodes")
         check_triangles(document, scene.shown)
         self.parents, self.places = scene.parents, scene.matrices[:, :3, 3]
-        self.names = [plain_text(node.get("name") or f"#{n}") for n, node in enumerate(nodes)]
+        self.names = [bone_name(node.get("name") or f"#{n}") for n, node in enumerate(nodes)]
         self.children: list[list[int]] = [[] for _ in nodes]
         for node, parent in enumerate(self.parents):
             if parent != NO_PARENT:

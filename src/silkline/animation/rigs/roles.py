@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from silkline.animation.rigs.armature import Armature
+from silkline.animation.rigs.armature import Armature, bone_name
 from silkline.animation.rigs.names import from_names
 from silkline.animation.rigs.outline import SHORTEST_LOWER, from_outline
 from silkline.animation.skeleton import ARM, LEG, ROLES, SIDES
@@ -30,7 +30,7 @@ def check_bones(bones: Any) -> dict[str, str]:
             raise BadValueError(f"Unknown role {role!r}: {suggest(role, ROLES)}")
         if not isinstance(name, str):
             raise BadValueError(f"The bone for {role} must be given by its name, not {name!r}.")
-    return dict(bones)
+    return {role: bone_name(name) for role, name in bones.items()}
 
 
 def _given(armature: Armature, bones: Mapping[str, str]) -> dict[str, int]:
