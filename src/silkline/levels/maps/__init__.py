@@ -11,8 +11,8 @@ import shapely
 
 from silkline.errors import BadValueError
 from silkline.levels.level import MOST_BUILDINGS, MOST_TRIANGLES, Level, Projection
-from silkline.levels.maps import buildings, models, streets
-from silkline.levels.maps.features import Area, Features, transformed
+from silkline.levels.maps import buildings, detail, models, roofs, streets
+from silkline.levels.maps.features import Area, Features, is_bridge, transformed
 from silkline.levels.options import LoadOptions
 from silkline.levels.spawn import STANDING, Spawn
 from silkline.spatial.checks import Floats
@@ -63,7 +63,7 @@ def _check_places(shapes: list[Any], source: Path, *, is_in_degrees: bool) -> No
         )
 
 
-def _spawns_near(place: Floats, prisms: list[buildings.Prism]) -> list[Spawn]:
+def _spawns_near(place: Floats, prisms: list[buildings.Prism], others: list[Any]) -> list[Spawn]:
     """Open ground at a place, or else as near to it as there is any."""
     tree = shapely.STRtree([prism.shape for prism in prisms])
     away = float(tree.query_nearest(shapely.Point(place), return_distance=True)[1][0])
@@ -76,6 +76,9 @@ def _spawns_near(place: Floats, prisms: list[buildings.Prism]) -> list[Spawn]:
     ways = np.column_stack([np.sin(turns), np.cos(turns)])
     spots = (place + np.arange(0.0, 300.0, 2.0)[:, None, None] * ways).reshape(-1, 2)
     taken = tree.query(shapely.points(spots), predicate="dwithin", distance=1.0)[0]
+    if others:
+        in_the_way = shapely.STRtree(others).query(shapely.points(spots), "dwithin", distance=1.0)
+        taken = np.concatenate([taken, in_the_way[0]])
     spawns = []
     for x, y in np.delete(spots, taken, axis=0)[:1].tolist():
         blocks = [
@@ -97,10 +100,22 @@ def _in_metres(areas: list[Area], projection: Projection) -> list[Area]:
     return [area._replace(shape=shape) for area, shape in zip(areas, valid, strict=True)]
 
 
+def _scenery_in_metres(scenery: list[Area], projection: Projection) -> list[Area]:
+    shapes = shapely.transform(np.array([each.shape for each in scenery], object), projection)
+    corners, owners = shapely.get_coordinates(shapes, return_index=True)
+    shapes[owners[~np.isfinite(corners).all(axis=1)]] = None
+    shapes = shapely.make_valid(shapes, method="structure", keep_collapsed=False)
+    return [Area(shape, each.tags) for shape, each in zip(shapes, scenery, strict=True) if shape]
+
+
 def _check_triangles(prisms: list[buildings.Prism], features: Features, source: Path) -> None:
     # A corner makes two triangles of wall and one of roof, and a ring repeats its first.
     corners = shapely.get_num_coordinates([prism.shape for prism in prisms])
     count = int((3 * corners - 5).sum()) + sum(map(models.triangle_count, features.models))
+    _check_count(count, source)
+
+
+def _check_count(count: int, source: Path) -> None:
     if count > MOST_TRIANGLES:
         raise BadValueError(
             f"{source} would make about {count:,} triangles, and the limit is {MOST_TRIANGLES:,}. "
@@ -128,9 +143,14 @@ def build_map(features: Features, source: Path, options: LoadOptions) -> Level:
         )
     _check_places(shapes, source, is_in_degrees=features.is_in_degrees)
     projection = _local_projection(shapes, is_in_degrees=features.is_in_degrees)
-    prisms = buildings.prisms_of(_in_metres(features.buildings, projection), options, tally)
+    areas = _in_metres(features.buildings, projection)
+    prisms = buildings.prisms_of(areas, options, tally)
     _check_triangles(prisms, features, source)
-    solids = [buildings.extrude(prism) for prism in prisms]
+    shaped = roofs.roofed(prisms, areas, tally) if options.detail else [None] * len(prisms)
+    solids = [
+        buildings.extrude(prism) if solid is None else solid
+        for prism, solid in zip(prisms, shaped, strict=True)
+    ]
     for owner, model in enumerate(features.models, len(features.buildings)):
         placed = models.on_the_ground(model, projection)
         if len(solid := models.triangles(placed)):
@@ -139,20 +159,32 @@ def build_map(features: Features, source: Path, options: LoadOptions) -> Level:
         tally["read: buildings" if len(solid) else "skipped: no volume"] += 1
     if not prisms:
         raise _no_buildings(source, tally)
-    roads = [
+    ways = [
         road._replace(points=points)
         for road in features.roads
-        if streets.is_street(road) and np.isfinite(points := projection(road.points)).all()
+        if (options.detail or streets.is_street(road))
+        and np.isfinite(points := projection(road.points)).all()
     ]
-    routes, spawns = streets.ranked_routes(roads, prisms)
-    if options.lat is not None:
-        spawns = (
-            _spawns_near(projection(np.array([[options.lon, options.lat]]))[0], prisms) + spawns
-        )
+    roads = [*filter(streets.is_street, ways)]
     tally["read: streets"] += len(roads)
     tally["skipped: paths, tunnels and service roads"] += len(features.roads) - len(roads)
+    tally.update(features.detail_tally if options.detail else features.plain_tally)
+    around = None
+    if options.detail:
+        scenery = _scenery_in_metres(features.scenery, projection)
+        around = detail.surroundings(scenery, ways, prisms, tally)
+        # Routes and drawn streets lie on the ground, and a bridge has left it.
+        roads = [road for road in roads if not is_bridge(road.tags)]
+    routes, spawns = streets.ranked_routes(roads, prisms)
+    if options.lat is not None:
+        place = projection(np.array([[options.lon, options.lat]]))[0]
+        spawns = _spawns_near(place, prisms, around.obstacles() if around else []) + spawns
+    if around and not spawns and not around.water.is_empty:
+        # A search among the triangles would take water for open ground.
+        place = shapely.get_coordinates(max(prisms, key=lambda prism: prism.top).shape)[0]
+        spawns = _spawns_near(place, prisms, around.obstacles())
     parks = [park.shape for park in _in_metres(features.parks, projection)]
-    return Level(
+    level = Level(
         name=source.name,
         triangles=np.concatenate(solids),
         owners=np.repeat([prism.owner for prism in prisms], [len(solid) for solid in solids]),
@@ -164,5 +196,11 @@ def build_map(features: Features, source: Path, options: LoadOptions) -> Level:
         parks=buildings.flat_triangles(parks),
         projection=projection if features.is_in_degrees else None,
         credit=features.credit,
-        tally=+tally,
+        tally=tally,
     )
+    if around:
+        detail.paint(level, prisms, [len(solid) for solid in solids], areas)
+        detail.furnish(level, around)
+        _check_count(len(level.triangles), source)
+    level.tally = +tally
+    return level

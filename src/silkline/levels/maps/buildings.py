@@ -23,6 +23,9 @@ class Prism(NamedTuple):
     base: float
     top: float
     owner: int
+    # The area that it is the whole of, whose roof it has.
+    area: int | None = None
+    is_from_storeys: bool = False
 
 
 def polygons_of(shape: Any) -> list[Any]:
@@ -41,7 +44,7 @@ def _remainder(outline: Prism, parts: list[Prism]) -> Iterator[Prism]:
     rest = outline.shape.difference(shapely.union_all([part.shape for part in within]))
     for piece in polygons_of(rest):
         if 2.0 * piece.area / piece.length > SLIVER and top > outline.base:
-            yield outline._replace(shape=piece, top=top)
+            yield outline._replace(shape=piece, top=top, area=None)
 
 
 def prisms_of(areas: list[Area], options: LoadOptions, tally: Counter[str]) -> list[Prism]:
@@ -58,7 +61,9 @@ def prisms_of(areas: list[Area], options: LoadOptions, tally: Counter[str]) -> l
         if top <= base or shape.area == 0.0:
             tally["skipped: no volume"] += 1
         else:
-            (parts if is_part else outlines).append(Prism(shape, base, top, number))
+            is_from_storeys = "roof:shape" in tags and reader.is_from_storeys(tags)
+            prism = Prism(shape, base, top, number, number, is_from_storeys)
+            (parts if is_part else outlines).append(prism)
 
     tree = shapely.STRtree([part.shape for part in parts])
     prisms: list[Prism] = []

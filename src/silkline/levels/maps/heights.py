@@ -142,6 +142,10 @@ class HeightReader:
     def _read(tags: Tags, key: str, unit: float = 1.0) -> float:
         return parse_length(tags[key], unit) or 0.0 if key in tags else 0.0
 
+    def is_from_storeys(self, tags: Tags) -> bool:
+        has_height = self._read(tags, self._key, self._unit) or self._read(tags, "building:height")
+        return not has_height and self._read(tags, self._levels) > 0.0
+
     def span(self, tags: Tags) -> tuple[float, float]:
         """The base and the top of a building, both from the ground."""
         base = (

@@ -14,6 +14,7 @@ import shapely
 from silkline.errors import BadValueError
 from silkline.levels.level import MOST_BUILDINGS
 from silkline.levels.maps.features import (
+    CUT_SCENERY,
     CUT_STREET,
     OSM_CREDIT,
     UNCLOSED,
@@ -23,12 +24,15 @@ from silkline.levels.maps.features import (
     Tags,
     is_building,
     is_park,
+    is_scenery,
+    take_line,
 )
 from silkline.levels.maps.osm_xml import tidied
 from silkline.levels.maps.outlines import enclosed
 from silkline.levels.maps.overpass import read_overpass
 
-_AREA_KEYS = ("building", "building:part", "leisure", "landuse")
+_AREA_KEYS = ("building", "building:part", "leisure", "landuse", "natural", "waterway", "man_made")
+_SCENERY_KEYS = ("natural", "waterway", "man_made", "landuse", "railway")
 
 
 class _Promise(NamedTuple):
@@ -50,17 +54,41 @@ def _take_road(way: Any, features: Features) -> None:
         features.roads.append(Road(np.array(points), dict(way.tags)))
 
 
+def _take_scenery(item: Any, to_wkb: Any, features: Features) -> None:
+    tags = dict(item.tags)
+    if item.is_node():
+        if is_scenery(tags, 0) and item.location.valid():
+            features.scenery.append(Area(shapely.Point(item.lon, item.lat), tags))
+    elif item.is_area():
+        if is_scenery(tags, 2) and item.num_rings()[0] > 0:
+            features.scenery.append(Area(shapely.from_wkb(to_wkb.create_multipolygon(item)), tags))
+            features.detail_tally[CUT_SCENERY] -= 1
+    elif is_scenery(tags, 2) and (
+        len(item.nodes) > 2 and item.is_closed()
+        if item.is_way()
+        else tags.get("type") == "multipolygon"
+    ):
+        # It is counted as cut until osmium gives its area.
+        features.detail_tally[CUT_SCENERY] += 1
+    elif item.is_way() and is_scenery(tags, 1):
+        places = [(node.lon, node.lat) if node.location.valid() else None for node in item.nodes]
+        take_line(places, tags, features)
+
+
 def _read(file: Any, features: Features) -> dict[tuple[bool, int], _Promise]:
     """Gives back the buildings that osmium made nothing of."""
     to_wkb = osmium.geom.WKBFactory()
     promised: dict[tuple[bool, int], _Promise] = {}
     built: set[tuple[bool, int]] = set()
-    wanted = osmium.filter.KeyFilter("highway", *_AREA_KEYS)
+    wanted = osmium.filter.KeyFilter("highway", "bridge", *_AREA_KEYS)
     reader = osmium.FileProcessor(file).with_areas(osmium.filter.KeyFilter(*_AREA_KEYS))
     item: Any
-    for item in reader.with_filter(osmium.filter.EntityFilter(~osmium.osm.NODE)).with_filter(
-        wanted
-    ):
+    nodes = osmium.filter.TagFilter(("natural", "tree"), ("highway", "street_lamp"))
+    for item in reader.with_filter(wanted).with_filter(nodes.enable_for(osmium.osm.NODE)):
+        if any(key in item.tags for key in _SCENERY_KEYS) or item.is_node():
+            _take_scenery(item, to_wkb, features)
+        if item.is_node():
+            continue
         if item.is_area():
             tags = dict(item.tags)
             if item.num_rings()[0] > 0 and (is_building(tags) or is_park(tags)):

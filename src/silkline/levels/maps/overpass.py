@@ -8,6 +8,7 @@ import shapely
 from silkline._system.files import keyword
 from silkline.errors import BadValueError
 from silkline.levels.maps.features import (
+    CUT_SCENERY,
     CUT_STREET,
     ELEMENTS,
     NO_GEOMETRY,
@@ -19,14 +20,29 @@ from silkline.levels.maps.features import (
     check_finished,
     is_building,
     is_park,
+    is_scenery,
+    take_line,
 )
 from silkline.levels.maps.outlines import enclosed
 from silkline.spatial.checks import Floats
 
+_MALFORMED = (
+    KeyError,
+    TypeError,
+    ValueError,
+    AttributeError,
+    OverflowError,
+    shapely.errors.ShapelyError,
+)
+
+
+def _nodes(way: Any, by_id: dict[tuple[str, str], Any]) -> Any:
+    return way.get("geometry") or [by_id.get(("node", str(node))) for node in way.get("nodes", ())]
+
 
 def _line(way: Any, by_id: dict[tuple[str, str], Any]) -> tuple[Floats, bool]:
     """The places of the nodes that the file has, and whether they are the whole way."""
-    nodes = way.get("geometry") or [by_id.get(("node", str(node))) for node in way.get("nodes", ())]
+    nodes = _nodes(way, by_id)
     line = np.array([(node["lon"], node["lat"]) for node in nodes if node], float).reshape(-1, 2)
     if not np.isfinite(line).all():
         raise ValueError
@@ -51,6 +67,27 @@ def _outline(element: Any, by_id: dict[tuple[str, str], Any]) -> Any:
     return enclosed([line for line, _ in lines])
 
 
+def _place(node: Any) -> tuple[float, float]:
+    place = float(node["lon"]), float(node["lat"])
+    if not np.isfinite(place).all():
+        raise ValueError
+    return place
+
+
+def _take_scenery(element: Any, by_id: dict[tuple[str, str], Any], features: Features) -> None:
+    kind, tags = keyword(element["type"]), element["tags"]
+    if kind == "node":
+        if is_scenery(tags, 0):
+            features.scenery.append(Area(shapely.Point(_place(element)), tags))
+    elif is_scenery(tags, 2) and (outline := _outline(element, by_id)).area > 0.0:
+        features.scenery.append(Area(outline, tags))
+    elif kind == "way" and is_scenery(tags, 1):
+        places = [_place(node) if node else None for node in _nodes(element, by_id)]
+        take_line(places, tags, features)
+    else:
+        features.detail_tally[CUT_SCENERY] += is_scenery(tags, 2)
+
+
 def read_overpass(content: Any) -> Features:
     check_finished(str(content.get("remark", "")))
     if "error" in content:
@@ -70,10 +107,16 @@ def read_overpass(content: Any) -> Features:
         features.tally["skipped: elements that are no node, way or relation"] += (
             kind not in ELEMENTS
         )
-        if kind not in ("way", "relation") or not isinstance(tags, dict):
+        if kind not in ELEMENTS or not isinstance(tags, dict):
             continue
         # Other relations, such as a site, only group things that have outlines of their own.
         if kind == "relation" and keyword(tags.get("type") or "multipolygon") != "multipolygon":
+            continue
+        try:
+            _take_scenery(element, by_id, features)
+        except _MALFORMED:
+            features.detail_tally[NO_GEOMETRY] += 1
+        if kind == "node":
             continue
         try:
             if is_building(tags) or is_park(tags):
@@ -89,13 +132,6 @@ def read_overpass(content: Any) -> Features:
                 features.tally[CUT_STREET] += not is_whole
                 if len(line) >= 2:
                     features.roads.append(Road(line, tags))
-        except (
-            KeyError,
-            TypeError,
-            ValueError,
-            AttributeError,
-            OverflowError,
-            shapely.errors.ShapelyError,
-        ):
+        except _MALFORMED:
             features.tally[NO_GEOMETRY] += 1
     return features

@@ -17,6 +17,7 @@ from silkline.levels.maps.features import (
     Tags,
     is_building,
     is_park,
+    is_scenery,
     says,
 )
 from silkline.levels.maps.systems import System
@@ -34,6 +35,13 @@ _OVERTURE_NAMES = {
     "min_floor": "building:min_level",
     "minHeight": "min_height",
     "roof_height": "roof:height",
+    "roof_shape": "roof:shape",
+    "roof_direction": "roof:direction",
+    "roof_orientation": "roof:orientation",
+    "roof_color": "roof:colour",
+    "roof_material": "roof:material",
+    "facade_color": "building:colour",
+    "facade_material": "building:material",
     "is_underground": "underground",
 }
 # Exports of OpenStreetMap to databases lose the colon, and Shapefiles keep only ten letters.
@@ -42,6 +50,7 @@ _OSM_COLUMNS = {
     **dict.fromkeys(("building_l", "building:l"), "building:levels"),
     "building_min_level": "building:min_level",
     "roof_height": "roof:height",
+    "roof_shape": "roof:shape",
 }
 # How GDAL packs the tags that it has no column for.
 _OTHER_TAG = re.compile(r'"((?:[^"\\]|\\.)*)"=>"((?:[^"\\]|\\.)*)"')
@@ -168,4 +177,11 @@ def sort_records(records: list[Record], system: System | None, result: Features)
             lines = shapely.get_parts(flat)
             result.roads += [Road(shapely.get_coordinates(line), tags) for line in lines]
         else:
-            result.tally[f"skipped: {shape.geom_type} that is no building or street"] += 1
+            # Overpass turbo gives an island's coastline as an area.
+            is_used = is_scenery(tags, shapely.get_dimensions(flat)) or (
+                tags.get("natural") == "coastline"
+            )
+            if is_used:
+                result.scenery += [Area(part, tags) for part in shapely.get_parts(flat)]
+            tally = result.plain_tally if is_used else result.tally
+            tally[f"skipped: {shape.geom_type} that is no building or street"] += 1
