@@ -3,6 +3,7 @@
 import json
 
 import numpy as np
+import osmium
 import pyproj
 
 import silkline as sl
@@ -25,6 +26,21 @@ def feature(ring, **properties):
 
 def collection(*features, **members):
     return {"type": "FeatureCollection", **members, "features": features}
+
+
+def xml_tags(tags):
+    return "".join(f'<tag k="{key}" v="{value}"/>' for key, value in tags.items())
+
+
+def pbf(folder, text, kinds=(osmium.osm.NODE, osmium.osm.WAY, osmium.osm.RELATION), form="pbf"):
+    file, source = folder / "made.pbf", osmium.io.FileBuffer(text.encode(), "osm")
+    with osmium.SimpleWriter(osmium.io.File(str(file), form)) as writer:
+        for kind in kinds:
+            reader = osmium.FileProcessor(source)
+            reader = reader.with_locations() if "locations" in form else reader
+            for item in reader.with_filter(osmium.filter.EntityFilter(kind)):
+                writer.add(item)
+    return file.read_bytes()
 
 
 def load(folder, name, content, **options):

@@ -10,7 +10,7 @@ import pytest
 import shapely
 from hypothesis import given
 from hypothesis import strategies as st
-from map_files import degrees, load, skipped, square, top_at, volume
+from map_files import degrees, load, pbf, skipped, square, top_at, volume, xml_tags
 from pytest import approx
 from scenes import DATA
 
@@ -23,10 +23,6 @@ from silkline.levels.maps.outlines import enclosed
 
 BLOCK = (DATA / "block.osm").read_bytes()
 TOWER = {"building": "yes", "height": "50"}
-
-
-def xml_tags(tags):
-    return "".join(f'<tag k="{key}" v="{value}"/>' for key, value in tags.items())
 
 
 def shapes(buildings, way, relation):
@@ -85,17 +81,6 @@ def geom_json(buildings):
         return {"type": "relation", "id": number, "members": members, "tags": tags}
 
     return json.dumps({"elements": list(shapes(buildings, way, relation))})
-
-
-def pbf(folder, text, kinds=(osmium.osm.NODE, osmium.osm.WAY, osmium.osm.RELATION), form="pbf"):
-    file, source = folder / "made.pbf", osmium.io.FileBuffer(text.encode(), "osm")
-    with osmium.SimpleWriter(osmium.io.File(str(file), form)) as writer:
-        for kind in kinds:
-            reader = osmium.FileProcessor(source)
-            reader = reader.with_locations() if "locations" in form else reader
-            for item in reader.with_filter(osmium.filter.EntityFilter(kind)):
-                writer.add(item)
-    return file.read_bytes()
 
 
 BACKWARDS = (osmium.osm.RELATION, osmium.osm.WAY, osmium.osm.NODE)
