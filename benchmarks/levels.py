@@ -16,9 +16,10 @@ LOAD = """
 import re, sys, time, silkline as sl
 def peak():
     return int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]) / 1e3
-sl.World.load(sys.argv[1]).spawn
+detail = sys.argv[3] == "True"
+sl.World.load(sys.argv[1], detail=detail).spawn
 before, start = peak(), time.perf_counter()
-sl.World.load(sys.argv[2]).spawn
+sl.World.load(sys.argv[2], detail=detail).spawn
 print(time.perf_counter() - start, peak() - before)
 """
 IDS_A_COPY, DEGREES_A_COPY = 10**11, 0.03
@@ -46,8 +47,8 @@ def write_copies(path, count):
                     writer.add(copy_of(item, number))
 
 
-def load(tiny, path):
-    runs = [python("-c", LOAD, DATA / tiny, path).stdout.split() for _ in range(3)]
+def load(tiny, path, *, detail=False):
+    runs = [python("-c", LOAD, DATA / tiny, path, str(detail)).stdout.split() for _ in range(3)]
     return np.median(np.array(runs, float), axis=0)
 
 
@@ -58,6 +59,10 @@ if __name__ == "__main__":
         one, ten = load("block.osm", MANHATTAN), load("block.osm", large)
         show("ten Manhattans, time", ten[0], "s", "one", one[0])
         show("ten Manhattans, memory added at the peak", ten[1], "MB", "one", one[1])
+        rich, ten = (load("block.osm", path, detail=True) for path in (MANHATTAN, large))
+        show("Manhattan with detail", rich[0], "s", "without", one[0])
+        show("ten with detail, time", ten[0], "s", "one", rich[0])
+        show("ten with detail, memory added at the peak", ten[1], "MB", "one", rich[1])
 
         corners = a_million_triangles(sl.World.load(MANHATTAN)).reshape(-1, 3)
         faces = np.arange(len(corners)).reshape(-1, 3)
