@@ -84,7 +84,8 @@ def _read(file: Any, features: Features) -> dict[tuple[bool, int], _Promise]:
     reader = osmium.FileProcessor(file).with_areas(osmium.filter.KeyFilter(*_AREA_KEYS))
     item: Any
     nodes = osmium.filter.TagFilter(("natural", "tree"), ("highway", "street_lamp"))
-    for item in reader.with_filter(wanted).with_filter(nodes.enable_for(osmium.osm.NODE)):
+    nodes.enable_for(osmium.osm.NODE)
+    for item in reader.with_filter(wanted).with_filter(nodes):
         if any(key in item.tags for key in _SCENERY_KEYS) or item.is_node():
             _take_scenery(item, to_wkb, features)
         if item.is_node():
