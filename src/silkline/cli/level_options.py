@@ -4,6 +4,7 @@ import functools
 import inspect
 from collections.abc import Callable
 from contextvars import ContextVar
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -17,6 +18,7 @@ _OPTIONS = {
     "height_property": (str, "NAME", "Maps: the property that holds heights."),
     "height_unit": (str, "m|ft|cm", "Maps: the unit of heights that name none."),
     "default_height": (float, "M", "Maps: for buildings with no height. By default 12."),
+    "terrain": (Path, "FILE", "Maps: the ground's heights, as .hgt, .hgt.zip or GeoTIFF."),
     "at": (str, "LAT,LON", "Maps: where to start."),
 }
 

@@ -62,6 +62,7 @@ def check_outputs(
         from silkline.lab.drawing import check_picture
 
         check_picture(plot)
+    inputs = (*inputs, level_options.current.get({}).get("terrain"))
     taken = {os.path.realpath(each) for each in inputs if each}
     for path in filter(None, (plot, *others)):
         if os.path.realpath(writable(path)) in taken:

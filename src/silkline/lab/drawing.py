@@ -1,6 +1,7 @@
 """What all the plots share. They use no pyplot, so they need no display and keep no state."""
 
 import warnings
+from collections.abc import Callable
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -8,13 +9,16 @@ from matplotlib.backend_bases import FigureCanvasBase
 from matplotlib.collections import PolyCollection
 from matplotlib.colors import LinearSegmentedColormap, Normalize
 from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
 
 from silkline._system.files import PathLike, replacing, writable
 from silkline.errors import BadValueError, SilklineError
 from silkline.levels.text import plain_text
 from silkline.spatial.checks import Floats
+from silkline.world import World
 
 ROPE, AIR, WEB, GROUND = "#1f4fd8", "#f59e0b", "#dc2626", "#15803d"
+SEA, HILL = "#d6e9f8", "#a9825a"
 LONGEST_LABEL = 120
 _GREYS = LinearSegmentedColormap.from_list("roofs", ["#dcdfe4", "#3f4652"])
 
@@ -46,6 +50,33 @@ def save(figure: Figure, path: PathLike) -> None:
         except (RuntimeError, ValueError, OverflowError) as error:
             # Some formats need another program, such as LaTeX.
             raise SilklineError(f"Cannot draw {path} ({error}). Try a .png.") from error
+
+
+def above_ground(world: World) -> Floats:
+    """A world's triangles. Any terrain is left out, and heights are measured from it."""
+    triangles, terrain = np.array(world.triangles), world._level.terrain
+    if terrain is None:
+        return triangles
+    triangles[..., 2] -= terrain.height_at(triangles[..., :2])
+    standing: Floats = triangles[triangles[..., 2].max(axis=1) > 1e-6]
+    return standing
+
+
+def draw_contours(axes: Axes, world: World, to_page: Callable[[Floats], Floats] = np.array) -> None:
+    """The sea and the hills, within the window that the axes have already."""
+    if world._level.terrain is None:
+        return
+    grid, window = world._level.terrain.grid, {"xlim": axes.get_xlim(), "ylim": axes.get_ylim()}
+    plan, heights = to_page(grid[..., :2]), grid[..., 2]
+    low, high = np.transpose(list(window.values()))
+    seen = heights[((plan > low) & (plan < high)).all(axis=-1)]
+    x, y = plan[..., 0], plan[..., 1]
+    axes.contourf(x, y, np.abs(heights), [-1.0, 0.01], colors=[SEA], zorder=0)
+    if len(seen) and np.ptp(seen) > 1.0:
+        levels = MaxNLocator(12).tick_values(seen.min(), seen.max())
+        lines = axes.contour(x, y, heights, levels, colors=HILL, linewidths=0.5, zorder=0.5)
+        axes.clabel(lines, fontsize=6)
+    axes.set(**window)
 
 
 def draw_roofs(axes: Axes, triangles: Floats, low: Floats, high: Floats) -> PolyCollection:

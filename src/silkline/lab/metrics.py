@@ -138,7 +138,7 @@ def _counts_and_tops(ride: Ride, is_first: bool) -> tuple[list[int], list[float]
         np.isin(track["mode"], [code_of(each) for each in Mode if is_grounded(each)])
         | track["landed"]
     )
-    on_street = on_floor & (track["floor_height"] < ride.street_height + KERB)
+    on_street = on_floor & (track["floor_height"] < ride.street_heights + KERB)
     on_wall = track["mode"] == code_of(Mode.WALL)
     touches, wall_runs = (
         np.diff(each.astype(int), prepend=0) == 1 for each in (on_street, on_wall)

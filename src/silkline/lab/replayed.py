@@ -72,6 +72,6 @@ def ride_of(replay: Replay, rebuilder: Rebuilder | None) -> rider.Ride:
         track["progress"][1:] = np.cumsum(
             np.hypot(*track["velocity"][1:, :2].T) * np.diff(replay._times)
         )
-    return rider.Ride(
-        route, replay.tuning, track, given is not None and autopilot.pilot.finished, street
-    )
+    finished = given is not None and autopilot.pilot.finished
+    terrain = rebuilder.world._level.terrain if rebuilder else None
+    return rider.Ride(route, replay.tuning, track, finished, street, terrain)

@@ -81,10 +81,12 @@ def _draw_map(axes: Axes, world: World | None, ride: Ride, swings: list[Swing]) 
     path = (ride.track["position"][:, :2] - origin) @ turn
     both = np.concatenate([route, path])
     low, high = both.min(axis=0) - MARGIN, both.max(axis=0) + MARGIN
-    triangles = np.array(world.triangles if world else np.empty((0, 3, 3)))
+    triangles = drawing.above_ground(world) if world else np.empty((0, 3, 3))
     triangles = triangles[np.abs(triangles[..., 2]).max(axis=1) > 0.0]
     triangles[..., :2] = (triangles[..., :2] - origin) @ turn
     drawing.draw_roofs(axes, triangles, low, high)
+    if world:
+        drawing.draw_contours(axes, world, lambda plan: (plan - origin) @ turn)
     axes.plot(*route.T, ":", color="k", lw=0.7, label="route")
     _draw_path(axes, ride, path)
     anchors = ride.track["anchor"][[swing.first for swing in swings], :2]
@@ -129,7 +131,10 @@ def _draw_side(axes: Axes, ride: Ride, swings: list[Swing]) -> None:
             size=7,
         )
     _draw_webs(axes, swings, path, anchors)
-    axes.axhline(ride.street_height, color="k", lw=1)
+    if ride.terrain:
+        axes.plot(path[:, 0], ride.street_heights, color="k", lw=1)
+    else:
+        axes.axhline(ride.street_height, color="k", lw=1)
     axes.margins(x=0.03, y=0.15)
     axes.set(ylabel="height, m", xlabel="distance over the ground, m")
     axes.set_aspect("equal", adjustable="datalim")

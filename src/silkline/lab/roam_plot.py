@@ -37,7 +37,8 @@ def plot_journeys(world: World, journeys: Sequence[Journey]) -> Figure:
     across, along = high - low
     figure = drawing.new_figure(12.0, float(np.clip(10.5 * along / across, 4.0, 13.0)) + 1.0)
     axes = figure.subplots()
-    drawing.draw_roofs(axes, world.triangles, low, high).set_alpha(0.55)
+    drawing.draw_roofs(axes, drawing.above_ground(world), low, high).set_alpha(0.55)
+    drawing.draw_contours(axes, world)
     scale = Normalize(0.0, FASTEST)
     for journey in journeys:
         path, speeds = journey.path[::STRIDE], journey.speeds[::STRIDE]

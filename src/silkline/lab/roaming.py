@@ -20,7 +20,7 @@ from silkline.world import World
 # A trip's length, and how near its goal counts as there, in metres.
 LENGTH, ARRIVAL = 400.0, 25.0
 FRAME, MOST_FRAMES = 1.0 / 60.0, 3600
-# A surface above this height, in metres, is a building's. The ground is taken to be at 0.
+# A surface this far above the ground, in metres, is a building's. With no terrain, that is at 0.
 BUILT = 3.0
 # A start lies within this many metres, each way, of a piece of a building.
 SCATTER = 40.0
@@ -90,8 +90,14 @@ class Journey:
         return (LENGTH - math.dist(self.path[-1], self.trip.goal)) / self.seconds
 
 
+def _ground_at(world: World, place: tuple[float, float]) -> float:
+    terrain = world._level.terrain
+    return float(terrain.height_at(place)) if terrain else 0.0
+
+
 def _is_suitable(world: World, trip: Trip) -> bool:
-    if world.spherecast((*trip.start, 1500.0), (0, 0, -1), 1500.0 - BUILT, START_ROOM):
+    above = (*trip.start, _ground_at(world, trip.start) + 1500.0)
+    if world.spherecast(above, (0, 0, -1), 1500.0 - BUILT, START_ROOM):
         return False
     is_built: list[bool] = []
     # From the far end, which rules most lines out.
@@ -99,17 +105,20 @@ def _is_suitable(world: World, trip: Trip) -> bool:
         if len(is_built) == LAST_SOUNDINGS and not any(is_built):
             return False
         place = trip.point_at(n * LENGTH / (SOUNDINGS - 1))
-        hit = world.raycast((*place, 2000.0), (0, 0, -1), 3000.0)
+        ground = _ground_at(world, place)
+        hit = world.raycast((*place, ground + 2000.0), (0, 0, -1), 3000.0)
         if hit is None:
             return False
-        is_built.append(hit.point.z > BUILT)
+        is_built.append(hit.point.z > ground + BUILT)
     return sum(is_built) >= LEAST_BUILT_SHARE * SOUNDINGS
 
 
 def plan_trips(world: World, seed: int, count: int) -> list[Trip]:
     """The first `count` trips of a seed."""
     corners, dice = world.triangles, random.Random(seed)
-    sites = corners[(corners[..., 2] > BUILT).all(axis=1)].mean(axis=1)
+    terrain = world._level.terrain
+    heights = corners[..., 2] - (terrain.height_at(corners[..., :2]) if terrain else 0.0)
+    sites = corners[(heights > BUILT).all(axis=1)].mean(axis=1)
 
     def next_trip() -> Trip:
         for _ in range(MOST_DRAWS if len(sites) else 0):
@@ -122,9 +131,10 @@ def plan_trips(world: World, seed: int, count: int) -> list[Trip]:
             if _is_suitable(world, trip):
                 return trip
         raise BadValueError(
-            f"This level has too few trips to roam. A trip starts on open ground at height 0 and "
-            f"runs {LENGTH:g} m, a quarter of it over buildings more than {BUILT:g} m tall. Use a "
-            "larger or denser level on flat ground, or check its scale with `silkline inspect`."
+            f"This level has too few trips to roam. A trip starts on open ground at height 0, or "
+            f"on the terrain, and runs {LENGTH:g} m, a quarter of it over buildings more than "
+            f"{BUILT:g} m tall. Use a larger or denser level, or check its scale with `silkline "
+            "inspect`."
         )
 
     return [next_trip() for _ in range(count)]
@@ -142,7 +152,8 @@ def _turn_toward(camera: ChaseCamera, east: float, north: float) -> None:
 
 def frames_of(world: World, trip: Trip, tuning: Tuning) -> Iterator[tuple[State, CameraView]]:
     facing, goal = (*trip.heading, 0.0), trip.goal
-    hero = Swinger(world, (*trip.start, START_HEIGHT), facing=facing, tuning=tuning)
+    height = _ground_at(world, trip.start) + START_HEIGHT
+    hero = Swinger(world, (*trip.start, height), facing=facing, tuning=tuning)
     camera, state = ChaseCamera(world, facing), hero.state
     for _ in range(MOST_FRAMES):
         _turn_toward(camera, goal[0] - state.position.x, goal[1] - state.position.y)

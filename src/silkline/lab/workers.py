@@ -15,6 +15,7 @@ from silkline._version import __version__
 from silkline.errors import SilklineError, needs_extra
 from silkline.lab import _worker_start, suite
 from silkline.levels.level import Level
+from silkline.levels.terrain import ground
 from silkline.riders.routes import Route
 from silkline.spatial.checks import Floats
 from silkline.tuning import Tuning
@@ -33,6 +34,7 @@ class Terrain(NamedTuple):
     triangles: Floats
     has_ground: bool
     is_rounded: bool = False
+    terrain: ground.Terrain | None = None
 
 
 class Job(NamedTuple):

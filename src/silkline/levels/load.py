@@ -88,7 +88,12 @@ def _read(file: Path, kind: str, options: LoadOptions) -> Level:
         raise BadValueError(f"{file}: {error}") from None
     from silkline.levels.maps import build_map
 
-    return build_map(_read_map(file, kind), file, options)
+    level = build_map(_read_map(file, kind), file, options)
+    if options.terrain is None:
+        return level
+    from silkline.levels.terrain.laying import laid_on
+
+    return laid_on(options.terrain, level)
 
 
 class _Undecoded:
@@ -129,12 +134,18 @@ def _load(path: PathLike, options: LoadOptions) -> Level:
     size = unpacked_size(file, most_bytes=MOST_BYTES)
     kind = _kind_of(file)
     options.check(is_mesh=kind in MESHES)
+    if options.terrain:
+        readable(options.terrain, most_bytes=MOST_BYTES)
     read = partial(_read, file, kind, options)
     if _is_slow_to_stop(size, kind):
         level = apart(partial(_read_to_send, file, kind, options), otherwise=read)
     else:
         level = read()
-    level.source = {"file": str(file.resolve()), "options": options.given()}
+    given = options.given()
+    level.source = {"file": str(file.resolve()), "options": given}
+    if terrain := given.pop("terrain", None):
+        # A link keeps its own name, which is all that says where a .hgt file lies.
+        level.source["terrain"] = {"file": str(terrain.parent.resolve() / terrain.name)}
     level.name, level.credit = plain_text(level.name), plain_text(level.credit)
     return level
 

@@ -1,6 +1,7 @@
 """How a level's file is to be read."""
 
 from dataclasses import asdict, dataclass
+from pathlib import Path
 from typing import Any
 
 from silkline.errors import BadValueError, suggest
@@ -22,6 +23,7 @@ class LoadOptions:
     lat: float | None = None
     lon: float | None = None
     detail: bool | None = None
+    terrain: Path | None = None
 
     def given(self) -> dict[str, Any]:
         return {name: value for name, value in asdict(self).items() if value is not None}

@@ -2,6 +2,7 @@
 
 import logging
 import os
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -45,6 +46,20 @@ class LevelFinder:
     def _fits(self, world: World) -> bool:
         return bool(world._identity()["digest"] == self.identity["digest"])
 
+    def _terrains(self, levels: list[Path]) -> Sequence[Path | None]:
+        """Those that may be the level's ground, likeliest first."""
+        if "terrain" not in self.identity:
+            return [None]
+        places = list(level_path.places(self.identity["terrain"], self._place))
+        places += [level.parent / places[-1].name for level in levels]
+        found = {os.path.normpath(each): each for each in places if os.path.isfile(each)}  # noqa: PTH113
+        if not found:
+            raise BadValueError(
+                f"{self._replay} was made on the terrain {self.identity['terrain']['file']}, and "
+                f"there is no {places[0]}. Put it beside the replay, or beside the level."
+            )
+        return list(found.values())
+
     def _from_file(self, given: Path | None) -> World | None:
         """The one that fits, or else the likeliest. `None` if this release will not read it."""
         files = [*filter(os.path.isfile, [given])] if given else self.files()
@@ -55,9 +70,9 @@ class LevelFinder:
                 "Name the level's file (--level)."
             )
         likeliest, refusals = None, []
-        for file in files:
+        for file, terrain in [(file, each) for file in files for each in self._terrains(files)]:
             try:
-                world = World.load(file, **self.identity["options"])
+                world = World.load(file, terrain=terrain, **self.identity["options"])
             except BadValueError as error:
                 if given or self._release == __version__:
                     raise
@@ -75,6 +90,8 @@ class LevelFinder:
 
     def _allow_change(self, name: str) -> None:
         """Within a release, only a changed file gives another shape."""
+        if "terrain" in self.identity:
+            name += ", or its terrain,"
         if self._release == __version__:
             raise BadValueError(
                 f"The level {name} has changed since {self._replay} was recorded. "

@@ -126,8 +126,10 @@ def _header(hero: Swinger, path: Path, notes: Any, describer: Describer) -> byte
     level = world._identity()
     start, numbers = changes.encode(start_of(world), describer)
     if "file" in level:
-        folder = real_path(path).parent
-        level |= level_path.relative(Path(level["file"]), folder, level_path.home_folder())
+        folder, home = real_path(path).parent, level_path.home_folder()
+        level |= level_path.relative(Path(level["file"]), folder, home)
+        if "terrain" in level:
+            level["terrain"] = level_path.relative(Path(level["terrain"]["file"]), folder, home)
     facts = {
         "release": __version__,
         "layout": ticks.LAYOUT._asdict(),

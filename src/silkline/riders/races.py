@@ -33,7 +33,7 @@ Singles = NDArray[np.float32]
 
 def _courses(world: World, distance: float) -> Floats:
     """Each is a start, a heading, and a goal at the street's height."""
-    found = []
+    found, terrain = [], world._level.terrain
     for street in best_routes(world):
         for route in (street, street.reversed()):
             for station in np.arange(0.0, max(route.length - distance, 1.0), START_SPACING):
@@ -41,7 +41,8 @@ def _courses(world: World, distance: float) -> Floats:
                 start, _ = rider.flying_start(world, pilot)
                 x, y = points_at(route.points, np.array([station + distance]))[0]
                 if not nearest_surface(world._scene.view, start, 0.0, START_ROOM).found:
-                    found.append((start, pilot.heading, Vec3(x, y, start.z - rider.START_HEIGHT)))
+                    z = terrain.height_at((x, y)) if terrain else start.z - rider.START_HEIGHT
+                    found.append((start, pilot.heading, Vec3(x, y, float(z))))
     if not found:
         raise BadValueError(
             f"No route of this world has room to start {rider.START_HEIGHT:g} m above it. Use an "
@@ -99,7 +100,12 @@ class Races:
         seen = Table(race.Observation, len(crowd))
         memory = crowd.world._scene.view, crowd._bodies, crowd._members, self._racers
         work = partial(race.observe, *memory, self.seconds_a_step, seen)
+        # The kernel takes the goal's height for the street's, and wants it under the body.
+        heights = self.racers["goal"][:, 2].copy()
+        if terrain := crowd.world._level.terrain:
+            self.racers["goal"][:, 2] = terrain.height_at(crowd.positions[:, :2])
         in_slices(work, len(crowd), self.threads)
+        self.racers["goal"][:, 2] = heights
         readings: Singles = seen.memory.view(np.float32)
         return readings.reshape(len(crowd), race.OBSERVATIONS)
 

@@ -17,7 +17,9 @@ from silkline._core.riders.track import Sample, pilot_once, ride_route
 from silkline._core.runtime.record import Table
 from silkline.input import Input, unpacked
 from silkline.levels.polylines import points_at, stations
+from silkline.levels.terrain.ground import Terrain
 from silkline.riders.routes import Route
+from silkline.spatial.checks import Floats
 from silkline.spatial.values import Vec3
 from silkline.swinger import Swinger
 from silkline.tuning import Tuning
@@ -43,7 +45,16 @@ class Ride:
     # One `Sample` a tick, from the start.
     track: Track
     finished: bool
+    # At the start, and so everywhere unless there is a `terrain`.
     street_height: float
+    terrain: Terrain | None = None
+
+    @property
+    def street_heights(self) -> Floats:
+        """Under each sample."""
+        if self.terrain:
+            return self.terrain.height_at(self.track["position"][:, :2])
+        return np.full(len(self.track), self.street_height)
 
 
 class Autopilot:
@@ -70,6 +81,8 @@ class Autopilot:
 
 
 def street_height(world: World, place: Vec3) -> float:
+    if terrain := world._level.terrain:
+        return float(terrain.height_at(place[:2]))
     if world._level.has_ground:
         return 0.0
     hit = world.raycast(place + UP * 1e5, DOWN)
@@ -115,7 +128,8 @@ def _run(
         taken = ride_route(
             scene, knobs, hero._body, pilot, autopilot.waypoints, tremors, samples, first
         )
-        yield Ride(autopilot.route, hero.tuning, samples.columns[:taken], pilot.finished, street)
+        track, terrain = samples.columns[:taken], hero.world._level.terrain
+        yield Ride(autopilot.route, hero.tuning, track, pilot.finished, street, terrain)
         if pilot.finished:
             return
         last = samples.columns[taken - 1]

@@ -19,7 +19,7 @@ from silkline._core.collision.trace import FIRST_MOMENT, MOST_CHORDS, STRAY, Arc
 from silkline._core.entries import cast_sphere
 from silkline._core.maths.vector import ZERO
 from silkline._core.runtime.library import kernels_digest
-from silkline._system.files import PathLike
+from silkline._system.files import PathLike, as_path
 from silkline.errors import BadValueError, needs_readers
 from silkline.levels import shapes
 from silkline.levels.level import Level
@@ -136,6 +136,7 @@ class World:
         lat: float | None = None,
         lon: float | None = None,
         detail: bool = False,
+        terrain: PathLike | None = None,
     ) -> "World":
         """Read a mesh (glTF, GLB, OBJ, STL, PLY) or a map.
 
@@ -144,7 +145,7 @@ class World:
 
         `up` and `scale` are for meshes. The rest are for maps: `lat` and `lon` place the spawn.
         `detail` adds a map's roofs, colours, bridges, trees, lamps and water, and leaves a mesh as
-        it is.
+        it is. `terrain` is a `.hgt`, a `.hgt.zip` or a GeoTIFF of heights for a map to stand on.
         """
         with needs_readers():
             from silkline.levels.load import load_level
@@ -153,6 +154,7 @@ class World:
             raise BadValueError('height_property must be the name of a property, such as "height".')
         options = LoadOptions(up, scale, height_property, height_unit, default_height, lat, lon)
         options.detail = checks.flag(detail, "detail")
+        options.terrain = None if terrain is None else as_path(terrain)
         return cls._from_level(load_level(path, options))
 
     @classmethod
@@ -160,7 +162,9 @@ class World:
         world = cls()
         world._level = level
         world._add(Facts(_shape_of(level.triangles, level.is_rounded)))
-        if level.has_ground:
+        if level.terrain:
+            world._add(Facts(_shape_of(level.terrain.triangles)))
+        elif level.has_ground:
             world._add(Facts(_shape_of(shapes.ground_under(level.triangles), level.is_rounded)))
         world._level_parts = world.parts
         return world
@@ -171,6 +175,8 @@ class World:
         for first in range(0, len(triangles), MANY_TRIANGLES):
             piece = triangles[first : first + MANY_TRIANGLES]
             digest.update(np.round(piece * 100.0).astype("<i8").tobytes())
+        if terrain := self._level.terrain:
+            digest.update(np.round(terrain.grid * 100.0).astype("<i8").tobytes())
         return {**self._level.source, "digest": digest.hexdigest()[:24]}
 
     def add(

@@ -47,7 +47,6 @@ def _system(keys: Keys) -> pyproj.CRS:
         raise BadValueError(f"a coordinate system with no EPSG code is not supported. {WARP}")
     try:
         system = pyproj.CRS.from_epsg(code)
-        pyproj.Transformer.from_crs(4326, system)
     except pyproj.exceptions.ProjError:
         raise BadValueError(f"its coordinate system, EPSG:{code}, is unknown. {WARP}") from None
     if not (system.is_projected or system.is_geographic):

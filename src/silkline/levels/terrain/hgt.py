@@ -38,7 +38,9 @@ def read_hgt(data: bytes, name: str) -> Raster:
     south = int(corner[2]) * (-1 if corner[1] in "Ss" else 1)
     west = int(corner[4]) * (-1 if corner[3] in "Ww" else 1)
     samples = np.frombuffer(data, ">i2")
-    rows, columns = _NARROW if len(samples) == math.prod(_NARROW) else [math.isqrt(len(samples))] * 2
+    rows, columns = (
+        _NARROW if len(samples) == math.prod(_NARROW) else [math.isqrt(len(samples))] * 2
+    )
     steps = np.diag([1.0 / (columns - 1), -1.0 / (rows - 1)])
     origin = np.array([west, south + 1.0])
     return Raster(samples.reshape(rows, columns), pyproj.CRS(4326), origin, steps)

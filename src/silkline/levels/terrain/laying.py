@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import shapely
 from numpy.typing import NDArray
+from pyproj.exceptions import ProjError
 
 from silkline._core.maths.vector import UP
 from silkline._core.model.knobs import BodyKnobs
@@ -20,6 +21,8 @@ from silkline.spatial.checks import Floats
 
 # A roof stays this far above the hill behind it, in metres, or as far as it was above flat ground.
 HEADROOM = 2.5
+# The slope at which a deck may leave the ground, and how far its piers go in, in metres.
+STEEPEST_BANK, PIER_FOOTING = 2.0, 0.5
 
 Numbers = NDArray[np.intp]
 
@@ -30,8 +33,13 @@ def _least(values: Floats, groups: Numbers, count: int) -> Floats:
     return least
 
 
-def _middles(values: Floats, groups: Numbers, count: int) -> Floats:
-    return (_least(values, groups, count) - _least(-values, groups, count)) / 2.0
+def _middles(corners: Floats, things: Numbers) -> Floats:
+    """Of each thing's bounds, in plan."""
+    count, middles = int(things.max()) + 1, []
+    for values in (corners[..., 0], corners[..., 1]):
+        low, high = values.min(axis=1), values.max(axis=1)
+        middles.append((_least(low, things, count) - _least(-high, things, count)) / 2.0)
+    return np.column_stack(middles)
 
 
 def _with_supports(corners: Floats, things: Numbers, is_building: NDArray[np.bool_]) -> Numbers:
@@ -41,7 +49,9 @@ def _with_supports(corners: Floats, things: Numbers, is_building: NDArray[np.boo
     if not (is_aloft & is_building).any():
         return things
     order = np.argsort(things, kind="stable")
-    outlines = shapely.linestrings(corners[order, :, :2].reshape(-1, 2), indices=things[order].repeat(3))
+    outlines = shapely.linestrings(
+        corners[order, :, :2].reshape(-1, 2), indices=things[order].repeat(3)
+    )
     plans, joined = shapely.convex_hull(outlines), np.arange(count)
     standing = np.flatnonzero(~is_aloft & is_building)
     tree = shapely.STRtree(plans[standing])
@@ -49,14 +59,16 @@ def _with_supports(corners: Floats, things: Numbers, is_building: NDArray[np.boo
         reach = plans[thing].buffer(0.5)
         near = standing[np.sort(tree.query(reach, predicate="intersects"))]
         if len(near):
-            joined[thing] = near[shapely.area(shapely.intersection(plans[near], reach)).round(1).argmax()]
+            joined[thing] = near[
+                shapely.area(shapely.intersection(plans[near], reach)).round(1).argmax()
+            ]
     return np.unique(joined[things], return_inverse=True)[1]
 
 
-def _clearances(terrain: Terrain, corners: Floats, things: Numbers) -> tuple[Floats, Floats, Floats]:
-    """For each thing: the lowest and the highest ground under it, and the least it must rise."""
+def _clearances(terrain: Terrain, corners: Floats, things: Numbers) -> tuple[Floats, Floats]:
+    """For each thing: the lowest ground under it, and the least that it must rise."""
     count = int(things.max()) + 1
-    found = np.full((3, count), np.inf)
+    found = np.full((2, count), np.inf)
     # An edge of each at a time, which bounds the memory.
     for edge in range(3):
         starts, ends = corners[:, edge], corners[:, edge - 1]
@@ -65,9 +77,30 @@ def _clearances(terrain: Terrain, corners: Floats, things: Numbers) -> tuple[Flo
         ground, heights = terrain.height_at(places[:, :2]), places[:, 2]
         is_aloft = np.minimum(starts[:, 2], ends[:, 2])[lines] > 0.0
         room = np.where(is_aloft, heights - heights.clip(max=HEADROOM) - ground, np.inf)
-        for least, values in zip(found, (ground, -ground, room), strict=True):
+        for least, values in zip(found, (ground, room), strict=True):
             np.minimum.at(least, things[lines], values)
-    return found[0], -found[1], -found[2]
+    return found[0], -found[1]
+
+
+def _spanning(terrain: Terrain, corners: Floats) -> Floats:
+    """The heights of a bridge's corners. It follows a hill, and goes straight across a valley.
+
+    Its ends keep their heights above the ground, and so still meet a road or the next bridge.
+    """
+    plan, heights = corners[:, :2], corners[:, 2]
+    ground = terrain.height_at(plan)
+    first = np.square(plan - plan[0]).sum(axis=1).argmax()
+    east, north = (plan - plan[first]).T
+    last = (east * east + north * north).argmax()
+    length = max(float(np.sqrt(east[last] ** 2 + north[last] ** 2)), 1e-3)
+    along = (east * east[last] + north * north[last]) / length
+    across = np.ptp(east * north[last] - north * east[last]) / length
+    # The line is a diagonal of the deck, so each end's other corner lies this far along it.
+    end = across * across / (3.0 * length)
+    chord = ground[first] + (ground[last] - ground[first]) * along / length
+    most = STEEPEST_BANK * (np.minimum(along, length - along) - end).clip(0.0)
+    lifts = np.where(heights > 0.0, (chord - ground).clip(0.0, most), -PIER_FOOTING)
+    return heights + rounded_heights(ground + lifts)
 
 
 def _stood(terrain: Terrain, level: Level, things: Numbers, kinds: NDArray[np.int8]) -> Floats:
@@ -75,10 +108,15 @@ def _stood(terrain: Terrain, level: Level, things: Numbers, kinds: NDArray[np.in
     corners = rounded_in_plan(level.triangles)
     heights, count = corners[..., 2], int(things.max()) + 1
     things = _with_supports(corners, things, _least(kinds * 1.0, things, count) <= Kind.ROOF)
-    lowest, highest, least = _clearances(terrain, corners, things)
-    lifts = rounded_heights(np.maximum((lowest + highest) / 2.0, least))[things, None]
+    lowest, least = _clearances(terrain, corners, things)
+    middles = terrain.height_at(_middles(corners, things))
+    lifts = rounded_heights(np.maximum(middles, least))[things, None]
     feet = (rounded_heights(lowest) - HEIGHT_GRAIN)[things, None]
-    stood = heights + np.where(heights > 0.0, lifts, feet)
+    stood: Floats = heights + np.where(heights > 0.0, lifts, feet)
+    of_bridges = np.flatnonzero(kinds == Kind.BRIDGE)
+    for thing in np.unique(things[of_bridges]):
+        own = of_bridges[things[of_bridges] == thing]
+        stood[own] = _spanning(terrain, corners[own].reshape(-1, 3)).reshape(-1, 3)
     return stood
 
 
@@ -100,13 +138,12 @@ def laid_on(file: Path, level: Level) -> Level:
         )
     things = np.unique(level.owners, return_inverse=True)[1]
     kinds = level.kinds if len(level.kinds) else np.zeros(len(things), np.int8)
-    centres, count = level.triangles.mean(axis=1), int(things.max()) + 1
-    sites = np.column_stack([_middles(centres[:, axis], things, count) for axis in (0, 1)])
+    sites = _middles(level.triangles, things)
     try:
         with explained("read", file):
             raster = read_raster(file)
         terrain = survey(raster, level, sites[np.unique(things[kinds <= Kind.ROOF])])
-    except BadValueError as error:
+    except (BadValueError, ProjError) as error:
         raise BadValueError(f"Cannot use the terrain {file}: {error}") from None
     triangles = level.triangles.copy()
     triangles[..., 2] = _stood(terrain, level, things, kinds)

@@ -1,6 +1,7 @@
 """Heights as a file holds them."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -32,10 +33,14 @@ class Raster:
     # What had to be guessed, in the words of a level's tally.
     guess: str = ""
 
+    @cached_property
+    def _from_degrees(self) -> pyproj.Transformer:
+        return pyproj.Transformer.from_crs(4326, self.system, always_xy=True)
+
     def indices(self, degrees: Floats) -> Floats:
         """The column and the row of `(n, 2)` places. They are whole at a sample."""
-        to_ours = pyproj.Transformer.from_crs(4326, self.system, always_xy=True)
-        places = np.nan_to_num(transformed(to_ours.transform, degrees), posinf=VAST, neginf=-VAST)
+        places = transformed(self._from_degrees.transform, degrees)
+        places = np.nan_to_num(places, nan=VAST, posinf=VAST, neginf=-VAST)
         x, y = (places - self.origin).T
         (a, b), (c, d) = self.steps
         if self.system.is_geographic:

@@ -24,8 +24,8 @@ EVEN_CELLS, GROWTH, COARSEST_CELL = 4, 1.25, 250.0
 OVERHANG = 30.0
 # No town stands outside these heights, in metres.
 LOWEST_LAND, HIGHEST_LAND = -500.0, 9000.0
-# Water is the sea if a quarter of it lies below this, in metres.
-HIGHEST_SEA = 2.0
+# Water is the sea where it is this wide, if a quarter of it lies below this, in metres.
+NARROWEST_SEA, HIGHEST_SEA = 60.0, 2.0
 # Heights are rounded to this, in metres, so that each machine has the same.
 HEIGHT_GRAIN = 1.0 / 64.0
 
@@ -102,8 +102,8 @@ def _filled(heights: Floats) -> Floats:
     return padded[1:-1, 1:-1]
 
 
-def _in_the_sea(water: Floats, places: Floats, heights: Floats) -> NDArray[np.intp]:
-    """The places under any body of water that the file has low, or has no data for."""
+def _in_the_sea(water: Floats, places: Floats, heights: Floats, cell: float) -> NDArray[np.intp]:
+    """The places under, or on the shore of, any wide water that the file has low, or has no data for."""
     if not len(water):
         return np.empty(0, np.intp)
     # Grown a little, so that the triangles of one body of water are sure to join.
@@ -111,7 +111,9 @@ def _in_the_sea(water: Floats, places: Floats, heights: Floats) -> NDArray[np.in
     found = [np.empty(0, np.intp)]
     by_east = np.argsort(places[:, 0], kind="stable")
     easts = places[by_east, 0]
-    for body in shapely.get_parts(shapely.union_all(pieces)):
+    # A river that runs down to the sea is too narrow to be left.
+    for middle in shapely.get_parts(shapely.union_all(pieces).buffer(-NARROWEST_SEA / 2.0, 2)):
+        body = middle.buffer(NARROWEST_SEA / 2.0 + cell * 0.7, 2)
         near = by_east[slice(*np.searchsorted(easts, body.bounds[::2]))]
         wet = near[shapely.contains_xy(body, places[near])]
         known = heights[wet][~np.isnan(heights[wet])]
@@ -147,6 +149,6 @@ def survey(raster: Raster, level: Level, sites: Floats) -> Terrain:
     heights[heights > HIGHEST_LAND] = np.nan
     if np.isnan(heights).all():
         raise BadValueError("it does not cover the map: it has almost no data. Use another.")
-    heights[_in_the_sea(level.water, places, heights)] = 0.0
+    heights[_in_the_sea(level.water, places, heights, cell)] = 0.0
     level.tally["guessed: ground under buildings, in voids"] += len(sites) - len(built_on)
     return Terrain(xs, ys, rounded_heights(_filled(heights.reshape(len(ys), len(xs)))))
