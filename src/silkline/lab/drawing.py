@@ -69,13 +69,15 @@ def draw_contours(axes: Axes, world: World, to_page: Callable[[Floats], Floats] 
     grid, window = world._level.terrain.grid, {"xlim": axes.get_xlim(), "ylim": axes.get_ylim()}
     plan, heights = to_page(grid[..., :2]), grid[..., 2]
     low, high = np.transpose(list(window.values()))
-    seen = heights[((plan > low) & (plan < high)).all(axis=-1)]
+    # Or else the labels would be put on the far ends of the lines.
+    is_far = ((plan < low - 30.0) | (plan > high + 30.0)).any(axis=-1)
+    seen, near = heights[~is_far], np.ma.masked_where(is_far, heights)
     x, y = plan[..., 0], plan[..., 1]
     axes.contourf(x, y, np.abs(heights), [-1.0, 0.01], colors=[SEA], zorder=0)
     if len(seen) and np.ptp(seen) > 1.0:
         levels = MaxNLocator(12).tick_values(seen.min(), seen.max())
-        lines = axes.contour(x, y, heights, levels, colors=HILL, linewidths=0.5, zorder=0.5)
-        axes.clabel(lines, fontsize=6)
+        lines = axes.contour(x, y, near, levels, colors=HILL, linewidths=0.5, zorder=0.5)
+        axes.clabel(lines, fontsize=7, zorder=1.5)
     axes.set(**window)
 
 

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from typing import Any
 from xml.etree import ElementTree
 
+import imagecodecs
 import numpy as np
 import pyproj
 import tifffile
@@ -133,11 +134,24 @@ def _check_page(page: Any) -> None:
         )
 
 
+def _clear_lercs_voids(page: Any, samples: NDArray[Any]) -> None:
+    """LERC keeps its voids in a mask of its own, and `tifffile` gives them as 0."""
+    (high, wide), across = page.chunks, page.chunked[1]
+    for data, index in page.parent.filehandle.read_segments(page.dataoffsets, page.databytecounts):
+        is_known = imagecodecs.lerc_decode(data, masks=True)[1] if data else None
+        if is_known is not None:
+            piece = samples[index // across * high :, index % across * wide :][:high, :wide]
+            piece[~is_known[: piece.shape[0], : piece.shape[1]]] = np.nan
+
+
 def _bands(page: Any) -> NDArray[Any]:
     ends = np.add(page.dataoffsets, page.databytecounts)
     if len(ends) < np.prod(page.chunked) or ends.max() > page.parent.filehandle.size:
         raise ValueError("some samples are missing")
     planes = page.asarray(squeeze=False, maxworkers=1)[:, 0]
+    is_lerc = page.compression == tifffile.COMPRESSION.LERC
+    if is_lerc and page.dtype.kind == "f" and page.samplesperpixel == 1:
+        _clear_lercs_voids(page, planes[0, ..., 0])
     return np.moveaxis(planes, -1, 1).reshape(-1, page.imagelength, page.imagewidth)
 
 

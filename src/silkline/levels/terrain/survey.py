@@ -103,7 +103,7 @@ def _filled(heights: Floats) -> Floats:
 
 
 def _in_the_sea(water: Floats, places: Floats, heights: Floats, cell: float) -> NDArray[np.intp]:
-    """The places under, or on the shore of, any wide water that the file has low, or has no data for."""
+    """The places in or beside any wide water that the file has low, or has no data for."""
     if not len(water):
         return np.empty(0, np.intp)
     # Grown a little, so that the triangles of one body of water are sure to join.
