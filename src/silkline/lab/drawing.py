@@ -71,7 +71,7 @@ def draw_contours(axes: Axes, world: World, to_page: Callable[[Floats], Floats] 
     low, high = np.transpose(list(window.values()))
     # Or else the labels would be put on the far ends of the lines.
     is_far = ((plan < low - 30.0) | (plan > high + 30.0)).any(axis=-1)
-    seen, near = heights[~is_far], np.ma.masked_where(is_far, heights)
+    seen, near = heights[~is_far], np.where(is_far, np.nan, heights)
     x, y = plan[..., 0], plan[..., 1]
     axes.contourf(x, y, np.abs(heights), [-1.0, 0.01], colors=[SEA], zorder=0)
     if len(seen) and np.ptp(seen) > 1.0:

@@ -53,7 +53,8 @@ class Raster:
         return np.abs(indices - self._within(indices))
 
     def _within(self, indices: Floats) -> Floats:
-        return indices.clip(0.0, np.array(self.samples.shape[::-1]) - 1.0)
+        within: Floats = indices.clip(0.0, np.array(self.samples.shape[::-1]) - 1.0)
+        return within
 
     def heights(self, indices: Floats, floor: float = -np.inf) -> Floats:
         """Blended from those of the four nearest samples that have data, or else NaN.

@@ -32,7 +32,8 @@ HEIGHT_GRAIN = 1.0 / 64.0
 
 def rounded_heights(heights: Floats) -> Floats:
     # Not at the half, where a file's own values can lie, and the last bit would decide.
-    return np.floor(heights / HEIGHT_GRAIN + 0.499) * HEIGHT_GRAIN + 0.0
+    rounded: Floats = np.floor(heights / HEIGHT_GRAIN + 0.499) * HEIGHT_GRAIN + 0.0
+    return rounded
 
 
 def _degrees(level: Level, places: Floats) -> Floats:
@@ -64,7 +65,7 @@ def _heights_of_buildings(raster: Raster, level: Level, sites: Floats, spacings:
             f"outside it, one at {lat:.4f},{lon:.4f}. {remedy}"
         )
     heights = raster.heights(indices)
-    known = heights[~np.isnan(heights)]
+    known: Floats = heights[~np.isnan(heights)]
     if 2 * len(known) < len(sites):
         raise BadValueError(
             f"it does not cover the map: it has no data under {len(sites) - len(known):,} of "
