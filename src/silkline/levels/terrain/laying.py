@@ -107,7 +107,8 @@ def _stood(terrain: Terrain, level: Level, things: Numbers, kinds: NDArray[np.in
     """The height of every corner. Each thing rises as one, and its feet go down to the ground."""
     corners = rounded_in_plan(level.triangles)
     heights, count = corners[..., 2], int(things.max()) + 1
-    things = _with_supports(corners, things, _least(kinds.astype(np.float64), things, count) <= Kind.ROOF)
+    is_building = _least(kinds.astype(np.float64), things, count) <= Kind.ROOF
+    things = _with_supports(corners, things, is_building)
     lowest, least = _clearances(terrain, corners, things)
     middles = terrain.height_at(_middles(corners, things))
     lifts = rounded_heights(np.maximum(middles, least))[things, None]
