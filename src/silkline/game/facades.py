@@ -1,12 +1,13 @@
-"""Gives each building of a level a material, and each wall a grid of windows."""
+"""Gives each building a material, each wall a grid of windows, and the rest its own colours."""
 
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from silkline.engines.panda3d import meshes
-from silkline.game.tiles import tiled
-from silkline.levels.level import Level
+from silkline.game.tiles import only_when_near, tiled
+from silkline.levels.level import Kind, Level
 from silkline.spatial.checks import Floats
 
 # Columns: red, green, blue, the glass's share of a bay and of a storey, and a bay's width in m.
@@ -30,48 +31,122 @@ TOWERS = np.array(
         (0.74, 0.64, 0.54, 0.5, 0.8, 2.6),
     ]
 )
+HOUSES = np.array(
+    [
+        (0.86, 0.83, 0.76, 0.4, 0.44, 2.8),
+        (0.85, 0.76, 0.56, 0.38, 0.46, 2.9),
+        (0.82, 0.66, 0.55, 0.4, 0.44, 3.0),
+        (0.8, 0.8, 0.78, 0.44, 0.42, 3.1),
+        (0.84, 0.79, 0.66, 0.36, 0.48, 2.7),
+        (0.66, 0.38, 0.29, 0.4, 0.46, 2.8),
+    ]
+)
+ROOF_TILES = np.array(
+    [(0.56, 0.25, 0.16), (0.62, 0.33, 0.2), (0.43, 0.22, 0.17), (0.27, 0.28, 0.32)]
+)
+# With detail, a building lower than this, in metres, is a house: it has low storeys and no shop.
+HOUSE_HEIGHT, HOUSE_STOREY, TILE_COURSE = 12.5, 3.0, 0.7
 # Buildings are towers more often as they near this height, in metres.
 TOWER_HEIGHT = 130.0
 STOREY, ROOF_SLAB = 4.0, 4.0
 ROOF = np.array([0.5, 0.49, 0.48])
+# A wall has a pale band under its top. With this for a top, it has none.
+NO_TOP = 1e5
+PAINT_EXPOSURE = 0.88
 
 
-def _materials(level: Level) -> tuple[Floats, Floats]:
+def _greatest(values: Floats, owners: NDArray[np.int64]) -> Floats:
+    """Of each owner's values, for each of them."""
+    greatest = np.full(owners.max() + 1, -np.inf)
+    np.maximum.at(greatest, owners, values)
+    return greatest[owners]
+
+
+def _materials(
+    owners: NDArray[np.int64], heights: Floats, is_house: NDArray[np.bool_]
+) -> tuple[Floats, Floats]:
     """A row of the tables above, and a seed, for each triangle."""
-    count = int(level.owners.max()) + 1
-    heights = np.zeros(count)
-    np.maximum.at(heights, level.owners, level.triangles[..., 2].max(axis=1))
-    dice = np.random.default_rng(0)
-    is_tower = dice.random(count) < (heights - 25.0) / TOWER_HEIGHT
-    pick = dice.integers(len(MASONRY), size=count)
-    rows = np.where(is_tower[:, None], TOWERS[pick], MASONRY[pick])
-    rows[:, :3] *= dice.uniform(0.88, 1.08, (count, 1))
-    return rows[level.owners], dice.integers(97, size=count)[level.owners].astype(float)
+    count, dice = int(owners.max()) + 1, np.random.default_rng(0)
+    is_tower = dice.random(count)[owners] < (heights - 25.0) / TOWER_HEIGHT
+    pick = dice.integers(len(MASONRY), size=count)[owners]
+    rows = np.array([MASONRY, TOWERS, HOUSES])[np.where(is_house, 2, is_tower), pick]
+    rows[:, :3] *= dice.uniform(0.88, 1.08, (count, 1))[owners]
+    return rows, dice.integers(97, size=count)[owners].astype(float)
 
 
-def build_facades(parent: Any, level: Level) -> None:
-    corners, normals = level.triangles, meshes.face_normals(level.triangles)
-    materials, seeds = _materials(level)
-    heights, is_wall = corners[..., 2], np.abs(normals[..., 2]) < 0.5
+def _weathered(colours: Floats) -> Floats:
+    """A map says "red" or "white" of what is neither so pure nor so bright."""
+    return 0.12 + 0.5 * colours + 0.22 * colours.mean(axis=1, keepdims=True)
+
+
+def _buildings(level: Level, chosen: NDArray[np.bool_]) -> Any:
+    corners, owners, has_detail = (
+        level.triangles[chosen],
+        level.owners[chosen],
+        len(level.kinds) > 0,
+    )
+    normals, heights = meshes.face_normals(corners), corners[..., 2]
+    if level.terrain:
+        lowest = level.terrain.height_at(corners[..., :2]).min(axis=1)
+        heights = heights + _greatest(-lowest, owners)[:, None]
+    tallness, rise = _greatest(heights.max(axis=1), owners), np.abs(normals[..., 2])
+    is_house = (tallness < HOUSE_HEIGHT) & has_detail
+    materials, seeds = _materials(owners, tallness, is_house)
+    is_roof = (level.kinds[chosen] == Kind.ROOF)[:, None] if has_detail else rise >= 0.5
+    is_wall = rise < np.where(is_roof, 0.02, 0.5)
+    is_pitched = is_roof & ~is_wall & (rise < 0.99) & has_detail
+
     along = corners[..., 1] * normals[..., 0] - corners[..., 0] * normals[..., 1]
     width = np.ptp(along, axis=1, keepdims=True)
     # A whole number of bays, so that no window is cut by a corner.
     bays = np.round(width / materials[:, 5:])
     across = (along - along.min(axis=1, keepdims=True)) / width.clip(1e-9) * bays
-    chart = np.where(
-        is_wall[..., None],
-        np.stack([across, heights / STOREY], axis=-1),
-        corners[..., :2] / ROOF_SLAB,
+    # Only storey 0 is a shop.
+    storeys = np.where(is_house[:, None], heights / HOUSE_STOREY + 4.0, heights / STOREY)
+    chart = np.where(is_wall[..., None], np.dstack([across, storeys]), corners[..., :2] / ROOF_SLAB)
+    courses = (
+        np.dstack([along, heights]) / np.sqrt(1.0 - rise**2).clip(0.1)[..., None] / TILE_COURSE
     )
-    has_windows = (bays > 0) & (np.ptp(heights, axis=1, keepdims=True) >= 3.0) & is_wall
+    chart = np.where(is_pitched[..., None], courses, chart)
+    has_windows = (bays > 0) & (np.ptp(heights, axis=1, keepdims=True) >= 3.0) & is_wall & ~is_roof
+
     colours = np.where(is_wall, materials[:, :3], ROOF * 0.8 + materials[:, :3] * 0.2)
+    is_tiled = is_pitched & (tallness < 3.0 * HOUSE_HEIGHT)[:, None]
+    colours = np.where(is_tiled, ROOF_TILES[seeds.astype(int) % len(ROOF_TILES)], colours)
+    if has_detail:
+        given = level.colours[chosen]
+        colours = np.where(np.isnan(given), colours, _weathered(given))
     seeds += np.round(normals[:, 0, 0] * 7.0 + normals[:, 0, 1] * 17.0)
-    style = np.column_stack([materials[:, 3:5] * has_windows, seeds, heights.max(axis=1)])
+    tops = np.where(is_roof[:, 0], NO_TOP, corners[..., 2].max(axis=1))
+    style = np.column_stack([materials[:, 3:5] * has_windows, seeds, tops])
     is_seen = heights.max(axis=1) > 0.0
-    tiled(
+    return tiled(
         corners[is_seen],
         normal=normals[is_seen],
         color=np.column_stack([colours, np.ones(len(colours))])[is_seen, None],
         texcoord=chart[is_seen],
         detail=style[is_seen, None],
-    ).reparent_to(parent)
+    )
+
+
+def _painted(level: Level, chosen: NDArray[np.bool_]) -> Any:
+    """As a blank wall, all of which is one spot between the joints."""
+    corners, given = level.triangles[chosen], level.colours[chosen]
+    colours = np.where(np.isnan(given), ROOF, given) * PAINT_EXPOSURE
+    return tiled(
+        corners,
+        normal=meshes.face_normals(corners),
+        color=np.column_stack([colours, np.ones(len(colours))])[:, None],
+        texcoord=(0.25, 5.25),
+        detail=(0.0, 0.0, 0.0, NO_TOP),
+    )
+
+
+def build_facades(parent: Any, level: Level) -> None:
+    kinds = level.kinds if len(level.kinds) else np.full(len(level.triangles), Kind.BUILDING)
+    is_building = kinds <= Kind.ROOF
+    _buildings(level, is_building).reparent_to(parent)
+    if not is_building.all():
+        is_bridge = kinds == Kind.BRIDGE
+        _painted(level, is_bridge).reparent_to(parent)
+        only_when_near(_painted(level, ~is_building & ~is_bridge)).reparent_to(parent)

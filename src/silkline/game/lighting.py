@@ -9,6 +9,7 @@ from panda3d import core
 from panda3d.core import Mat4, Point3, Vec3
 
 from silkline.game.quality import Quality
+from silkline.game.tiles import SMALL_THINGS_RANGE, lod_scale
 from silkline.spatial.values import Triple
 
 # In degrees. The sun shines nearly along the spawn's street, or it would leave the street dark.
@@ -46,7 +47,7 @@ class _ShadowMap:
         lens.set_film_size(span, span)
         lens.set_near_far(-depth, depth)
         camera = core.Camera("shadow", lens)
-        camera.camera_mask, camera.lod_scale = mask, 100.0
+        camera.camera_mask, camera.lod_scale = mask, lod_scale(span / 2.0 / SMALL_THINGS_RANGE)
         shader = core.ShaderAttrib.make(core.Shader.make(core.Shader.SL_GLSL, *_DEPTH_ONLY), 100)
         camera.initial_state = core.RenderState.make(shader, 100)
         self.camera = base.render.attach_new_node(camera)

@@ -16,7 +16,7 @@ class Quality(NamedTuple):
 
 
 QUALITIES = {
-    "low": Quality(2048, 1200.0, False, 500.0, 0, 0.8),
+    "low": Quality(2048, 1200.0, False, 500.0, 0, 1.0),
     "medium": Quality(2048, 1200.0, True, 2500.0, 2, 4.0),
     "high": Quality(4096, 1600.0, True, 4000.0, 4, 8.0),
 }

@@ -8,6 +8,7 @@ from silkline.errors import BadValueError, suggest
 from silkline.game.modes.hunt import DroneHunt
 from silkline.game.modes.mode import Mode
 from silkline.game.modes.trial import TimeTrial
+from silkline.game.shore import Shore
 from silkline.input import Input
 from silkline.preview import AnchorPreview
 from silkline.replays.recorder import Recorder
@@ -91,6 +92,7 @@ class Session:
         self.distance = 0.0
         self._input = Input()
         self._floor = float(world.triangles[..., 2].min(initial=0.0)) - ABYSS
+        self._shore = Shore(world) if len(world._level.water) else None
         self._foresight_wait = 0.0
         self._told_of: list[Recorder] = []
 
@@ -141,10 +143,19 @@ class Session:
                 self.mode.messages.append(str(recorder.error))
 
     def _before_tick(self, hero: Swinger) -> Input | None:
+        if self._shore and self._shore.has_fallen_in(hero):
+            self._put_ashore(self._shore)
         if self._tour is not None:
             self._input = self._tour(hero)
         self.mode.before_tick(hero, self._input)
         return None if self._tour is None else self._input
+
+    def _put_ashore(self, shore: Shore) -> None:
+        """A mode goes on, so a swim costs a race only its time."""
+        position, facing = shore.landing(self.hero) or (self.world.spawn, self.world.spawn_facing)
+        self.hero.teleport(position, facing=facing)
+        self.camera.face(facing)
+        self.mode.messages.append("Splash! Back on the shore.")
 
     def _foresee(self, seconds: float) -> None:
         self._foresight_wait -= seconds

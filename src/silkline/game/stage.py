@@ -9,10 +9,12 @@ from silkline.animation.rigs.model import Model
 from silkline.camera import CameraView
 from silkline.engines.panda3d import Figure, RopeDrawer, meshes, place_camera
 from silkline.game import facades, streets
+from silkline.game.ground import build_ground
 from silkline.game.lighting import CITY_SHADOW, HERO_SHADOW, VIEW, Lighting
 from silkline.game.part_views import PartViews
 from silkline.game.quality import Quality
 from silkline.game.surfaces import build_surfaces
+from silkline.game.tiles import lod_scale
 from silkline.levels import shapes
 from silkline.levels.level import Level
 from silkline.state import State
@@ -68,7 +70,7 @@ class Stage:
         for path, shader, traffic in self._layers:
             path.set_shader(self._lighting.shader(shader, traffic=traffic))
         self._base.camLens.set_far(quality.view_distance)
-        self._base.cam.node().lod_scale = quality.detail
+        self._base.cam.node().lod_scale = lod_scale(quality.detail)
         smoothing = core.AntialiasAttrib
         self._base.render.set_antialias(
             smoothing.M_multisample if quality.multisamples else smoothing.M_none
@@ -101,12 +103,19 @@ class Stage:
         buildings = self._layer("facade", casts_shadows=True)
         buildings.set_bin("buildings", 0)
         facades.build_facades(buildings, level)
-        ground, trees = self._layer("ground"), self._layer("plain", casts_shadows=True)
-        traffic = self._layer("plain", traffic=True)
-        streets.build_ground(ground, level)
-        streets.build_trees(level.parks).reparent_to(trees)
-        streets.build_traffic(level.streets).reparent_to(traffic)
-        return [[buildings], [ground, trees, traffic]]
+        land, water = self._layer("ground"), self._layer("water")
+        build_ground(land, water, level)
+        trees, traffic = (
+            self._layer("plain", casts_shadows=True),
+            self._layer("plain", traffic=True),
+        )
+        # With detail, the trees are solid, and are drawn with the buildings.
+        if not len(level.kinds):
+            streets.build_trees(level.parks, level.terrain).reparent_to(trees)
+        # A car keeps to one height.
+        if level.terrain is None:
+            streets.build_traffic(level.streets).reparent_to(traffic)
+        return [[buildings], [land, water, trees, traffic]]
 
     def _layer(self, shader: str, *, casts_shadows: bool = False, traffic: bool = False) -> Any:
         path = self._base.render.attach_new_node(shader)

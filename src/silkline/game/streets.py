@@ -1,23 +1,20 @@
-"""What lies on the ground: pavement, parks, marked streets, and their traffic and trees.
-
-None of it is solid.
-"""
+"""Marked streets, their traffic, and the trees of a level with no detail. None of it is solid."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from silkline.engines.panda3d import meshes
 from silkline.game.tiles import only_when_near, tiled
 from silkline.levels import shapes
-from silkline.levels.level import Level, Street
+from silkline.levels.level import Street
 from silkline.levels.polylines import points_at, stations, without_repeats
+from silkline.levels.terrain.ground import Terrain
 from silkline.spatial.checks import Floats
 
-PAVEMENT, ASPHALT, GRASS = (0.62, 0.6, 0.57, 1.0), (0.3, 0.3, 0.31, 1.0), (0.33, 0.5, 0.22, 1.0)
 # The share of a street's width, from building to building, that is roadway.
 ROADWAY = 0.72
 DIAMOND = np.array([(1.0, 0.0), (0.0, 1.0), (-1.0, 0.0), (0.0, -1.0)])
@@ -35,10 +32,13 @@ METRES_A_CAR, MOST_CARS = 70.0, 700
 SQUARE_METRES_A_TREE, MOST_TREES = 260.0, 600
 
 
-def _flat(triangles: Floats, colour: tuple[float, ...], detail: Any, chart: Any = None) -> Any:
-    corners = np.concatenate([triangles, np.zeros((len(triangles), 3, 1))], axis=-1)
-    texcoord = triangles if chart is None else chart
-    return tiled(corners, normal=(0, 0, 1), color=colour, texcoord=texcoord, detail=detail)
+class Roadways(NamedTuple):
+    """Flat triangles. The marked ones have the charts and the styles that ground.frag asks for."""
+
+    junctions: Floats
+    marked: Floats
+    charts: Floats
+    styles: Floats
 
 
 def _ribbon(line: Floats, half_width: float) -> Floats:
@@ -85,7 +85,7 @@ def _stretch(line: Floats, start: float, end: float) -> Floats:
     )
 
 
-def _roadways(streets: list[Street]) -> list[Any]:
+def roadways(streets: list[Street]) -> Roadways:
     junctions, marked, charts, styles = [], [], [], []
     for line, half, first_room, last_room in _runs(streets):
         length = float(stations(line)[-1])
@@ -106,26 +106,9 @@ def _roadways(streets: list[Street]) -> list[Any]:
     def joined(quads: list[Floats]) -> Floats:
         return shapes.split_quads(np.concatenate([np.empty((0, 4, 2)), *quads]))
 
-    style = np.reshape(styles, (-1, 1, 4))
-    return [
-        _flat(joined(junctions), ASPHALT, np.zeros(4)),
-        _flat(joined(marked), ASPHALT, style, joined(charts)),
-    ]
-
-
-def build_ground(parent: Any, level: Level) -> None:
-    """Layers that lie in one plane, so they are painted in order and write no depth."""
-    plane = shapes.ground_under(level.triangles)[..., :2]
-    layers = [
-        _flat(plane, PAVEMENT, (0, 0, 1, 0)),
-        _flat(level.parks, GRASS, np.zeros(4)),
-        *_roadways(level.streets),
-    ]
-    for order, layer in enumerate(layers):
-        layer.reparent_to(parent)
-        layer.set_bin("fixed", order - 10)
-    parent.set_depth_write(False)
-    parent.set_two_sided(True)
+    return Roadways(
+        joined(junctions), joined(marked), joined(charts), np.reshape(styles, (-1, 1, 4))
+    )
 
 
 def _copies(model: Floats, places: Floats, ways: Floats, colours: Floats, **more: Any) -> Any:
@@ -136,9 +119,7 @@ def _copies(model: Floats, places: Floats, ways: Floats, colours: Floats, **more
         ways,
         np.linalg.norm(ways, axis=1),
     )
-    corners = (model @ frames[:, None] + np.pad(places, ((0, 0), (0, 1)))[:, None, None]).reshape(
-        -1, 3, 3
-    )
+    corners = (model @ frames[:, None] + places[:, None, None]).reshape(-1, 3, 3)
     paint = np.pad(colours.reshape(-1, 1, 3), ((0, 0), (0, 0), (0, 1)), constant_values=1.0)
     return only_when_near(tiled(corners, normal=meshes.face_normals(corners), color=paint, **more))
 
@@ -169,10 +150,11 @@ def build_traffic(streets: list[Street]) -> Any:
     )
     ways = rows[:, 2:4] / np.linalg.norm(rows[:, 2:4], axis=1, keepdims=True)
     trips = np.repeat(rows[:, 2:], len(model), axis=0)
-    return _copies(model, rows[:, :2], ways, colours, travel=trips[:, :2], detail=trips[:, None])
+    places = np.pad(rows[:, :2], ((0, 0), (0, 1)))
+    return _copies(model, places, ways, colours, travel=trips[:, :2], detail=trips[:, None])
 
 
-def build_trees(parks: Floats) -> Any:
+def build_trees(parks: Floats, terrain: Terrain | None) -> Any:
     dice = np.random.default_rng(0)
     (ax, ay), (bx, by) = (parks[:, 1] - parks[:, 0]).T, (parks[:, 2] - parks[:, 0]).T
     homes = np.repeat(
@@ -192,4 +174,5 @@ def build_trees(parks: Floats) -> Any:
     ways = np.column_stack([np.cos(angles), np.sin(angles)]) * dice.uniform(
         0.8, 1.4, (len(places), 1)
     )
-    return _copies(model, places, ways, colours)
+    heights = terrain.height_at(places) if terrain else np.zeros(len(places))
+    return _copies(model, np.column_stack([places, heights]), ways, colours)

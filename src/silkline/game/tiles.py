@@ -11,17 +11,26 @@ from silkline.spatial.checks import Floats
 
 # In metres. Smaller tiles are culled more closely, but each costs a draw call.
 TILE = 150.0
-# Trees and cars are drawn only this far off, in metres, times the camera's `lod_scale`.
+# Trees, fixtures and cars are drawn only this far off, in metres, times a quality's `detail`.
 SMALL_THINGS_RANGE = 280.0
 
 
-def tiled(corners: Floats, travel: Floats | None = None, **attributes: ArrayLike) -> Any:
-    """Like `meshes.soup`. `travel` is how far a shader may move each triangle, east and north."""
+def tiled(
+    corners: Floats,
+    travel: Floats | None = None,
+    homes: Floats | None = None,
+    **attributes: ArrayLike,
+) -> Any:
+    """Like `meshes.soup`. `travel` is how far a shader may move each triangle, east and north.
+
+    `homes` is the column and the row of each triangle's tile, where its place is not to decide.
+    """
     columns = {
         name: np.broadcast_to(values, (len(corners), 3, np.shape(values)[-1]))
         for name, values in attributes.items()
     }
-    root, tiles = core.NodePath("tiles"), np.floor(corners[:, 0, :2] / TILE) @ (1.0, 1e6)
+    homes = np.floor(corners[:, 0, :2] / TILE) if homes is None else homes
+    root, tiles = core.NodePath("tiles"), homes @ (1.0, 1e6)
     order = np.argsort(tiles, kind="stable")
     for chosen in filter(len, np.split(order, np.flatnonzero(np.diff(tiles[order])) + 1)):
         own = {name: values[chosen] for name, values in columns.items()}
@@ -34,6 +43,11 @@ def tiled(corners: Floats, travel: Floats | None = None, **attributes: ArrayLike
             tile.node().set_final(True)
         tile.node().set_bounds_type(core.BoundingVolume.BT_box)
     return root
+
+
+def lod_scale(reach: float) -> float:
+    """For a camera to see small things `reach` times as far. Panda3D scales squared distances."""
+    return 1.0 / (reach * reach)
 
 
 def only_when_near(tiles: Any) -> Any:

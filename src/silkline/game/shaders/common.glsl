@@ -50,7 +50,8 @@ float hero_shade(inout float open) {
 vec4 hazed(vec3 colour) {
     vec3 sight = place - eye;
     float range = length(sight);
-    float haze = 1.0 - exp(-range * (0.0009 + range * 5e-7));
+    // The air is clearer where the view is long enough to show a skyline.
+    float haze = 1.0 - exp(-range * (0.0009 + range * 5e-7) * max(500.0 / view_distance, 0.27));
     // At the end of the view everything has become the sky behind it, and so nothing pops.
     float gone = clamp(range / view_distance * 4.0 - 3.0, 0.0, 1.0);
     return vec4(mix(colour, sky(vec3(sight.xy, sight.z * gone) / range), mix(haze, 1.0, gone)), 1.0);

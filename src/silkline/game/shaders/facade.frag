@@ -14,7 +14,7 @@ void main() {
     float sharp = clamp(1.6 - 2.2 * max(blur.x, blur.y), 0.0, 1.0);
 
     bool is_wall = abs(normal.z) < 0.5;
-    bool is_shop = place.z < 4.2;
+    bool is_shop = chart.y < 1.05;
     vec2 glazed = !is_wall ? vec2(0.0) : is_shop && style.x > 0.0 ? vec2(0.84, 0.66) : style.xy;
     float pane = stripe(within.x, 0.5 - glazed.x / 2.0, 0.5 + glazed.x / 2.0, blur.x)
                * stripe(within.y, 0.5 - glazed.y / 2.0, 0.5 + glazed.y / 2.0, blur.y);
@@ -37,6 +37,6 @@ void main() {
     float is_lit = step(is_shop ? 0.6 : 0.955, chance) * sharp;
     glass = mix(glass, vec3(1.0, 0.8, 0.45) * (0.62 + 0.3 * within.y), is_lit);
 
-    float depth = 0.82 + 0.18 * clamp(place.z / 40.0, 0.0, 1.0);
+    float depth = 0.82 + 0.18 * (is_wall ? clamp(chart.y / 10.0, 0.0, 1.0) : 0.6);
     pixel = hazed(mix(wall * depth, glass, pane));
 }

@@ -20,9 +20,11 @@ void main() {
         colour = mix(colour, vec3(0.95, 0.74, 0.2), stripe(across, 0.07, 0.22, blur.x) * clear);
     } else {
         vec2 slab = fract(place.xy / 2.5);
-        colour *= 1.0 - 0.12 * style.z * sharp * max(stripe(slab.x, 0.0, 0.03, blur.x / 2.5), stripe(slab.y, 0.0, 0.03, blur.y / 2.5));
+        colour *= 1.0 - 0.12 * style.z * tint.a * sharp * max(stripe(slab.x, 0.0, 0.03, blur.x / 2.5), stripe(slab.y, 0.0, 0.03, blur.y / 2.5));
     }
     float open = sunshine();
     float shade = hero_shade(open);
-    pixel = hazed(colour * daylight(normal, open) * shade);
+    // Daylight is the same on all that faces the sun, which would hide the shape of a hill.
+    float relief = 1.0 + 0.4 * dot(normal.xy, sun.xy);
+    pixel = hazed(colour * daylight(normal, open) * shade * relief);
 }

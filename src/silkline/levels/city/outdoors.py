@@ -15,11 +15,11 @@ from silkline.spatial.checks import Floats
 # In metres: the lawn between the last street and the promenade, and the promenade's own width.
 LAWN_WIDTHS, PROMENADE = (22.0, 75.0), 9.0
 # The shore has this many points for each side of the city, and a new width at every few.
-SHORE_POINTS, POINTS_A_BAY = 48, 6
+SHORE_POINTS, POINTS_A_BAY = 80, 10
 # The sea reaches this many times as far from the middle as the shore, which is past the ground.
 SEA_REACH = 9.0
-POND_POINTS, POND_SHARE = 30, 0.42
-TREE_SPACING, TREE_HEIGHTS, LAMP_HEIGHT = 19.0, (10.0, 21.0), 6.5
+POND_POINTS, POND_SHARE = 40, 0.42
+TREE_SPACING, TREE_HEIGHTS, LAMP_HEIGHT = 16.0, (12.0, 24.0), 6.5
 
 
 class Grounds(NamedTuple):
