@@ -79,7 +79,7 @@ def play(
     model = hero_options.chosen_hero(hero, bones)
     if model and model.skipped:
         output.say(f"Some of {hero} was skipped. `silkline inspect --hero` says what.")
-    world = options.chosen_world(level, seed)
+    world = options.chosen_world(level, seed, detail=True)
     with output.reading("Starting the game"):
         session = Session(world, tuning, autopilot=autopilot, route=route)
         if mode != "free":

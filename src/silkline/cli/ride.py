@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from silkline.cli import options, output
+from silkline.cli import level_options, options, output
 
 if TYPE_CHECKING:
     from silkline.lab.suite import Course
@@ -30,8 +30,9 @@ def chosen_courses(level: Path | None, file: Path | None, seed: int, cities: int
     from silkline.riders import routes
 
     if level is None and file is None:
+        detail = level_options.current.get({}).get("detail", False)
         with output.working("Building the cities"):
-            return list(suite.city_courses(range(seed, seed + cities)))
+            return list(suite.city_courses(range(seed, seed + cities), detail=detail))
     world = options.chosen_world(level, seed)
     chosen = routes.read_routes(world, file) if file else routes.best_routes(world)
     return list(suite.level_courses(world, chosen))

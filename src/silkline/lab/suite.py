@@ -172,8 +172,9 @@ def ride_course(
     return tally
 
 
-def city_courses(seeds: Iterable[int]) -> Iterator[Course]:
-    for world in map(World.city, seeds):
+def city_courses(seeds: Iterable[int], *, detail: bool = False) -> Iterator[Course]:
+    for seed in seeds:
+        world = World.city(seed, detail=detail)
         for route in routes_of(world):
             yield Course("Straight" if len(route.points) == 2 else "Two corners", world, route)
 

@@ -33,7 +33,8 @@ class LevelFinder:
         if "file" in identity:
             world = self._from_file(given)
         else:
-            world = World.city(identity["seed"]) if "seed" in identity else World.empty()
+            detail = identity.get("detail", False)
+            world = World.city(identity["seed"], detail=detail) if "seed" in identity else World.empty()
             if given:
                 made_in = "the built-in city" if "seed" in identity else "a world that it holds"
                 self._tell(f"{given} is not used: {self._replay} was recorded in {made_in}.")

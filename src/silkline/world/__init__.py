@@ -117,11 +117,15 @@ class World:
         return world
 
     @classmethod
-    def city(cls, seed: int = 0) -> "World":
-        """The built-in city. The same seed gives the same city."""
+    def city(cls, seed: int = 0, *, detail: bool = False) -> "World":
+        """The built-in city. The same seed gives the same city.
+
+        `detail` adds tanks, masts, cranes, cornices, trees, lamps and a shore.
+        """
         from silkline.levels.city import build_city
 
-        return cls._from_level(build_city(checks.whole_number(seed, "seed")))
+        level = build_city(checks.whole_number(seed, "seed"), checks.flag(detail, "detail"))
+        return cls._from_level(level)
 
     @classmethod
     def load(
