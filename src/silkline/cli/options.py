@@ -43,13 +43,17 @@ def chosen_tuning(preset: str | None, file: Path | None) -> "Tuning":
     return Tuning.load(file) if file else Tuning.preset("arcade" if preset is None else preset)
 
 
-def chosen_world(level: Path | None, seed: int, *, quietly: bool = False, detail: bool = False) -> "World":
+def chosen_world(
+    level: Path | None, seed: int, *, quietly: bool = False, detail: bool = False
+) -> "World":
     """`detail` holds where a command is run with no flags parsed, as bare `silkline` does."""
     from silkline.world import World
 
     reading = {"detail": detail} | level_options.current.get({})
     with output.reading("Building the level"):
-        world = World.load(level, **reading) if level else World.city(seed, detail=reading["detail"])
+        world = (
+            World.load(level, **reading) if level else World.city(seed, detail=reading["detail"])
+        )
     if not quietly and any(what.startswith("skipped") for what in world._level.tally):
         output.say(f"Some of {level} was skipped. `silkline inspect` says what.")
     return world

@@ -34,7 +34,9 @@ class LevelFinder:
             world = self._from_file(given)
         else:
             detail = identity.get("detail", False)
-            world = World.city(identity["seed"], detail=detail) if "seed" in identity else World.empty()
+            world = (
+                World.city(identity["seed"], detail=detail) if "seed" in identity else World.empty()
+            )
             if given:
                 made_in = "the built-in city" if "seed" in identity else "a world that it holds"
                 self._tell(f"{given} is not used: {self._replay} was recorded in {made_in}.")
