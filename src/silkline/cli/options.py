@@ -49,10 +49,12 @@ def chosen_world(
     """`detail` holds where a command is run with no flags parsed, as bare `silkline` does."""
     from silkline.world import World
 
-    reading = {"detail": detail} | level_options.current.get({})
+    reading = level_options.current.get({"detail": detail})
     with output.reading("Building the level"):
         world = (
-            World.load(level, **reading) if level else World.city(seed, detail=reading["detail"])
+            World.load(level, **reading)
+            if level
+            else World.city(seed, detail=reading.get("detail", False))
         )
     if not quietly and any(what.startswith("skipped") for what in world._level.tally):
         output.say(f"Some of {level} was skipped. `silkline inspect` says what.")

@@ -76,7 +76,8 @@ def _materials(
 
 def _weathered(colours: Floats) -> Floats:
     """A map says "red" or "white" of what is neither so pure nor so bright."""
-    return 0.12 + 0.5 * colours + 0.22 * colours.mean(axis=1, keepdims=True)
+    weathered: Floats = 0.12 + 0.5 * colours + 0.22 * colours.mean(axis=1, keepdims=True)
+    return weathered
 
 
 def _buildings(level: Level, chosen: NDArray[np.bool_]) -> Any:

@@ -49,7 +49,7 @@ class Painter:
         styles = np.broadcast_to(style, (len(triangles), 1, 4))[sources]
         return self.on_hills(pieces[..., :2], color=colour, texcoord=pieces[..., 2:], detail=styles)
 
-    def on_hills(self, plan: Floats, **attributes: ArrayLike) -> Any:
+    def on_hills(self, plan: Floats, **attributes: Any) -> Any:
         """For triangles that cross no crease."""
         terrain = self._terrain
         assert terrain is not None
@@ -72,9 +72,9 @@ def _slopes(terrain: Terrain) -> tuple[Floats, Floats]:
 
 def _hill_colours(terrain: Terrain, town: Floats) -> Floats:
     """Paved near the `(n, 2)` places of the town, and else scrub, with rock where it is steep."""
-    paved = np.zeros(terrain.heights.shape)
+    paved = np.zeros((len(terrain.ys), len(terrain.xs)))
     rows, columns = terrain.ys.searchsorted(town[:, 1]), terrain.xs.searchsorted(town[:, 0])
-    paved[rows.clip(max=len(paved) - 1), columns.clip(max=paved.shape[1] - 1)] = 3.0
+    paved[rows.clip(max=len(terrain.ys) - 1), columns.clip(max=len(terrain.xs) - 1)] = 3.0
     for _ in range(round(PAVED_REACH / np.diff(terrain.xs).min())):
         for axis in (0, 1):
             paved = (np.roll(paved, 1, axis) + paved + np.roll(paved, -1, axis)) / 3.0
