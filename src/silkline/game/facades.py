@@ -52,7 +52,6 @@ STOREY, ROOF_SLAB = 4.0, 4.0
 ROOF = np.array([0.5, 0.49, 0.48])
 # A wall has a pale band under its top. With this for a top, it has none.
 NO_TOP = 1e5
-PAINT_EXPOSURE = 0.88
 
 
 def _greatest(values: Floats, owners: NDArray[np.int64]) -> Floats:
@@ -76,8 +75,7 @@ def _materials(
 
 def _weathered(colours: Floats) -> Floats:
     """A map says "red" or "white" of what is neither so pure nor so bright."""
-    weathered: Floats = 0.12 + 0.5 * colours + 0.22 * colours.mean(axis=1, keepdims=True)
-    return weathered
+    return colours * 0.7 + (0.15, 0.13, 0.11)
 
 
 def _buildings(level: Level, chosen: NDArray[np.bool_]) -> Any:
@@ -131,9 +129,12 @@ def _buildings(level: Level, chosen: NDArray[np.bool_]) -> Any:
 
 
 def _painted(level: Level, chosen: NDArray[np.bool_]) -> Any:
-    """As a blank wall, all of which is one spot between the joints."""
+    """As a blank wall, all of which is one spot between the joints.
+
+    Dark paint is lifted and pale paint held back, or shade and sun would hide their shapes.
+    """
     corners, given = level.triangles[chosen], level.colours[chosen]
-    colours = np.where(np.isnan(given), ROOF, given) * PAINT_EXPOSURE
+    colours = np.where(np.isnan(given), ROOF, (1.2 * given).clip(max=0.5 * given + 0.38))
     return tiled(
         corners,
         normal=meshes.face_normals(corners),
