@@ -1,7 +1,7 @@
 """Finds a safe place to start in any set of triangles."""
 
 import math
-from functools import partial
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +23,10 @@ BESIDE_A_WALL = 10.0
 # In metres: the most of the way ahead that counts, and where along it anchors are sought.
 RUNWAY, STATIONS = 100.0, (0.0, 25.0, 50.0, 75.0)
 ANCHOR_RANGE, CAMERA_ROOM = 60.0, 4.0
+# A clear runway, room behind and a floor ahead are each worth this many anchors.
+OPENNESS = 4.0
+# Rays are first tried against this many boxes, which stand this far off their triangles.
+BOXES, BOX_ROOM = 12, 0.1
 HEADINGS = [Vec3(*sin_cos(turn * math.tau / 8), 0.0) for turn in range(8)]
 
 
@@ -44,10 +48,15 @@ def is_safe(world: Geometry, position: Vec3) -> bool:
     )
 
 
-def _anchors_beside(world: Geometry, place: Vec3, ahead: Vec3) -> int:
+@cache
+def _ways_to_anchors(ahead: Vec3) -> list[Vec3]:
     side = Vec3(ahead.y, -ahead.x, 0.0)
     ways = (ahead + side * sign + UP * rise for sign in (-0.8, 0.8) for rise in (0.1, 1.0))
-    return sum(0.1 < _free_share(world, place, way * (ANCHOR_RANGE / 1.7)) < 1.0 for way in ways)
+    return [way * (ANCHOR_RANGE / 1.7) for way in ways]
+
+
+def _anchors_beside(world: Geometry, place: Vec3, ahead: Vec3) -> int:
+    return sum(0.1 < _free_share(world, place, way) < 1.0 for way in _ways_to_anchors(ahead))
 
 
 def _promise(world: Geometry, spawn: Spawn) -> float:
@@ -59,7 +68,35 @@ def _promise(world: Geometry, spawn: Spawn) -> float:
     )
     has_floor_ahead = _free_share(world, start + ahead * 3.0, DOWN * 5.0) < 1.0
     room_behind = cast_sphere(world, _BODY.radius, start, ahead * -CAMERA_ROOM).measure
-    return lining + 4.0 * (runway / RUNWAY + room_behind + has_floor_ahead)
+    return lining + OPENNESS * (runway / RUNWAY + room_behind + has_floor_ahead)
+
+
+def _most_promise(triangles: Floats, options: list[Spawn]) -> Floats:
+    """What `_promise` cannot exceed: a ray meets no triangle if it meets no box round them."""
+    places, aheads = np.array(options).transpose(1, 0, 2)
+    starts = places[:, None, None] + aheads[:, None, None] * np.array(STATIONS)[:, None, None]
+    ways = np.array([_ways_to_anchors(each.facing) for each in options])[:, None]
+    ways[ways == 0.0] = 1e-12
+    may_hit = np.zeros((len(options), len(STATIONS), ways.shape[2]), bool)
+    for group in np.array_split(triangles, min(len(triangles), BOXES)):
+        low, high = group.min(axis=(0, 1)) - BOX_ROOM, group.max(axis=(0, 1)) + BOX_ROOM
+        shares = (low - starts) / ways, (high - starts) / ways
+        enters, leaves = np.minimum(*shares).max(axis=-1), np.maximum(*shares).min(axis=-1)
+        may_hit |= enters.clip(min=0.0) <= leaves.clip(max=1.0)
+    most: Floats = may_hit.sum(axis=(1, 2)) + 3.0 * OPENNESS
+    return most
+
+
+def _best(world: Geometry, triangles: Floats, options: list[Spawn]) -> Spawn:
+    """The first of those with the most promise. Those that cannot win are not tried."""
+    most = interruptibly(partial(_most_promise, triangles, options)).tolist()
+    # Ranks are a promise and a negated index, so that of equals the earlier wins.
+    best = (-math.inf, 0)
+    for bound, rank in sorted(zip(most, range(0, -len(most), -1), strict=True), reverse=True):
+        if (bound, rank) < best:
+            break
+        best = max(best, (_promise(world, options[-rank]), rank))
+    return options[-best[1]]
 
 
 def _places_to_try(triangles: Floats) -> Floats:
@@ -91,4 +128,4 @@ def find_spawn(world: Geometry, triangles: Floats) -> Spawn:
             if is_safe(world, position):
                 options += [Spawn(position, heading) for heading in HEADINGS]
     in_the_air = Spawn(Vec3(places[0][0], places[0][1], top + STANDING), NORTH)
-    return max(options, key=lambda spawn: _promise(world, spawn), default=in_the_air)
+    return _best(world, triangles, options) if options else in_the_air
