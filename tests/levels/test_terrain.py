@@ -7,6 +7,7 @@ import pickle
 import shutil
 import zipfile
 
+import imagecodecs
 import numpy as np
 import pyproj
 import pytest
@@ -16,7 +17,7 @@ from pytest import approx
 from scenes import real_data
 
 import silkline as sl
-from silkline.lab import metrics, roaming, workers
+from silkline.lab import inspection, metrics, roaming, workers
 from silkline.levels import shapes
 from silkline.levels.level import Kind
 from silkline.levels.terrain.ground import Terrain
@@ -129,6 +130,21 @@ def test_height_at_is_the_solid_surface_and_bends_only_at_creases():
             terrain.height_at(start + (end - start) * each[:, None]) for each in (knots, between)
         )
         assert np.interp(between, knots, at_knots) == approx(exact)
+
+
+def test_a_void_that_lerc_keeps_in_its_mask_is_no_pit(town, tmp_path):
+    def holed(heights):
+        heights[19:22, 23:26] = np.nan
+        return heights.astype("f4")
+
+    def pack(tile):
+        return imagecodecs.lerc_encode(np.nan_to_num(tile), masks=~np.isnan(tile))
+
+    heights = np.pad(tifffile.imread(write_tiff(tmp_path, change=holed)), ((0, 8), (0, 0)))
+    tiles = map(pack, heights.reshape(3, 16, 3, 16).swapaxes(1, 2).reshape(9, 16, 16))
+    options = {"shape": (40, 48), "dtype": "f4", "tile": (16, 16), "compression": "lerc"}
+    file = write_tiff(tmp_path, change=lambda _: tiles, **options)
+    assert_on_the_slope(sl.World.load(town, terrain=file), 2 * 45 * 0.2)
 
 
 def gdal_band(**facts):
@@ -368,6 +384,14 @@ def test_the_command_takes_terrain_and_never_draws_over_it(run, town, hill):
     assert (code, json.loads(said)["spawn"]) == (0, approx(hill.spawn, abs=0.01))
     assert "overwritten" in run("inspect", town, "--terrain", file, "--plot", file)[2]
     assert "none is named" in run("ride", "--terrain", file)[2]
+
+
+def test_a_hill_does_not_make_low_buildings_tall_enough_to_swing_from(tmp_path):
+    world = sl.World.load(
+        write_town(tmp_path, block(0, 0, 9, height=5)), terrain=write_tiff(tmp_path)
+    )
+    assert "Nothing is tall enough" in inspection.inspect(world)["warnings"][0]
+    assert inspection.plot_level(world).axes[0].texts
 
 
 def test_monacos_palace_stands_near_58_m():

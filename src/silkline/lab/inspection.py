@@ -50,6 +50,9 @@ def inspect(world: World) -> dict[str, Any]:
     corners = level.triangles.reshape(-1, 3)
     size, top = np.ptp(corners, axis=0), float(corners[:, 2].max())
     floor = 0.0 if level.has_ground else world.spawn.z - 0.9
+    tallest = top - floor
+    if level.terrain:
+        tallest = float((corners[:, 2] - level.terrain.height_at(corners[:, :2])).max())
     groups: dict[str, dict[str, int]] = {"read": {}, "guessed": {}, "skipped": {}}
     for entry, count in level.tally.items():
         group, _, what = entry.partition(": ")
@@ -62,7 +65,7 @@ def inspect(world: World) -> dict[str, Any]:
         "spawn": world.spawn,
         "routes": list(world.routes),
         **groups,
-        "warnings": _warnings(world, size, top - floor),
+        "warnings": _warnings(world, size, tallest),
     }
 
 
@@ -83,7 +86,10 @@ def plot_level(world: World) -> Figure:
     # Framed on where the triangles are, and not on a ground that may be vast.
     low, high = np.percentile(triangles[..., :2].reshape(-1, 2), [0.2, 99.8], axis=0)
     margin, axes = 0.08 * (high - low).max(), figure.subplots()
+    if world._level.terrain:
+        triangles = drawing.above_ground(world)
     roofs = drawing.draw_roofs(axes, triangles, low - margin, high + margin)
+    drawing.draw_contours(axes, world)
     figure.colorbar(roofs, label="height, m", shrink=0.6)
     for route in world.routes.values():
         axes.plot(*route.T, color=drawing.ROPE, lw=0.7)

@@ -43,7 +43,7 @@ def _unzipped(file: Path) -> tuple[bytes, str]:
         raise BadValueError(
             "a zip with a password, or packed in this way, is not supported. Unzip it first."
         ) from None
-    except (zipfile.BadZipFile, EOFError, ValueError, zlib.error) as error:
+    except (zipfile.BadZipFile, EOFError, OSError, ValueError, zlib.error) as error:
         raise BadValueError(f"it is cut short or damaged ({error}). Download it again.") from None
 
 
