@@ -46,7 +46,8 @@ class Raster:
         if self.system.is_geographic:
             middle = a * self.samples.shape[1] / 2.0
             x = x - 360.0 * np.round((x - middle) / 360.0)
-        return np.column_stack([x * d - y * c, y * a - x * b]) / float(a * d - b * c)
+        indices: Floats = np.column_stack([x * d - y * c, y * a - x * b]) / (a * d - b * c)
+        return indices
 
     def samples_outside(self, indices: Floats) -> Floats:
         """How many columns, and how many rows, each is from the nearest sample."""
