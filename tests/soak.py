@@ -4,6 +4,7 @@ As a script it plays for as far as it is told, and prints each fault with the se
 
     python tests/soak.py --km 20000
     python tests/soak.py --km 2000 --moving
+    python tests/soak.py --km 2000 --detail
     python tests/soak.py --only 1234
 """
 
@@ -73,18 +74,21 @@ def heap(dice):
     return walled_in(*crates)
 
 
-def level_names():
+def level_names(detail=False):
     real = [name for name in REAL_LEVELS if (REAL_DATA / name).exists()]
+    if detail:
+        return ["city", *(name for name in real if name.startswith("cities/"))]
     return [*["city"] * 4, shards, rubble, heap, *real, *real[:2] * 2]
 
 
 @cache
-def level(name):
+def level(name, detail=False):
     if name == "city":
-        world = sl.World.city()
+        world = sl.World.city(detail=detail)
+    elif isinstance(name, str):
+        world = sl.World.load(REAL_DATA / name, detail=detail)
     else:
-        is_file = isinstance(name, str)
-        world = sl.World.load(REAL_DATA / name) if is_file else name(np.random.default_rng(0))
+        world = name(np.random.default_rng(0))
     return world, Auditor(solid_triangles(world))
 
 
@@ -168,9 +172,9 @@ def moving_episode(seed):
     return summed_up(found, hero, before, after)
 
 
-def episode(seed):
-    dice, names = np.random.default_rng(seed), level_names()
-    world, auditor = level(names[seed % len(names)])
+def episode(seed, detail=False):
+    dice, names = np.random.default_rng(seed), level_names(detail)
+    world, auditor = level(names[seed % len(names)], detail)
     tuning = random_tuning(dice)
     hero = sl.Swinger(world, open_place(auditor, tuning.body, dice), tuning=tuning)
     before, after = map(records, zip(*play_at_random(hero, dice), strict=True))
@@ -191,11 +195,11 @@ def summed_up(found, hero, before, after):
     return Episode(metres, len(after), faults, hero, before, after)
 
 
-def soak(kilometres, first_seed=0, is_moving=False):
+def soak(kilometres, first_seed=0, is_moving=False, detail=False):
     """Returns the totals, and a line for each fault."""
     totals, faults = Counter(), []
     for seed in itertools.count(first_seed):
-        each = moving_episode(seed) if is_moving else episode(seed)
+        each = moving_episode(seed) if is_moving else episode(seed, detail)
         totals.update(km=each.metres / 1000, ticks=each.ticks, episodes=1)
         totals["crushes"] += laws.has_event(each.after, EventKind.CRUSH).sum()
         ghosts = [bodies["frame"]["ghost"] for bodies in (each.before, each.after)]
@@ -213,9 +217,10 @@ if __name__ == "__main__":
     parser.add_argument("--seed", type=int, default=0, help="of the first episode")
     parser.add_argument("--only", type=int, help="play just this episode")
     parser.add_argument("--moving", action="store_true", help="among parts that move")
+    parser.add_argument("--detail", action="store_true", help="in cities with their detail")
     asked = parser.parse_args()
     span = (asked.km, asked.seed) if asked.only is None else (0, asked.only)
-    totals, faults = soak(*span, asked.moving)
+    totals, faults = soak(*span, asked.moving, asked.detail)
     print(", ".join(f"{count:,.0f} {name}" for name, count in totals.items()), end=", ")
     print(f"{len(faults)} faults")
     sys.exit(bool(faults))

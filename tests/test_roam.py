@@ -70,3 +70,11 @@ def test_the_command_refuses_a_small_level_and_writes_nothing(run, tmp_path):
     code, output, messages = run("roam", DATA / "tower.obj", "--plot", "a.png")
     assert (code, output, list(tmp_path.iterdir())) == (1, "", [])
     assert messages.startswith("Error: This level has too few trips")
+
+
+def test_detail_keeps_the_trips_but_for_those_whose_start_it_blocks(city, run):
+    first, second = roaming.plan_trips(city, 1, 2)
+    tree = boxes(((*np.subtract(first.start, 1), 4), (*np.add(first.start, 1), 9)))
+    assert roaming.plan_trips(city, 1, 1, tree) == [second]
+    trips = json.loads(run("roam", "--detail", "--trips", 1, "--json")[1])["trips"]
+    assert tuple(trips[0]["start"]) in (first.start, second.start)

@@ -61,6 +61,16 @@ def chosen_world(
     return world
 
 
+def without_detail(world: "World", level: Path | None, seed: int) -> "World":
+    """The chosen world as `--no-detail` would have made it."""
+    reading = level_options.current.get()
+    if not reading["detail"]:
+        return world
+    plain = reading | {"detail": False}
+    with output.reading("Building the level without detail"):
+        return world.load(level, **plain) if level else world.city(seed)
+
+
 def check_outputs(
     plot: Path | None, *others: Path | None, inputs: tuple[Path | str | None, ...] = ()
 ) -> None:

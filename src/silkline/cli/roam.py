@@ -23,8 +23,10 @@ def roam(
     options.check_outputs(plot, inputs=(level, tuning_file))
     tuning = options.chosen_tuning(preset, tuning_file)
     world = options.chosen_world(level, city)
+    # Trees are not buildings, and trips that differed could not be compared.
+    plain = options.without_detail(world, level, city)
     with output.working("Choosing the trips"):
-        planned = roaming.plan_trips(world, seed, trips)
+        planned = roaming.plan_trips(plain, seed, trips, world)
     journeys = []
     with output.progress("Roaming") as report:
         for trip in planned:

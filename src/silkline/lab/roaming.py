@@ -95,9 +95,13 @@ def _ground_at(world: World, place: tuple[float, float]) -> float:
     return float(terrain.height_at(place)) if terrain else 0.0
 
 
-def _is_suitable(world: World, trip: Trip) -> bool:
+def _has_open_start(world: World, trip: Trip) -> bool:
     above = (*trip.start, _ground_at(world, trip.start) + 1500.0)
-    if world.spherecast(above, (0, 0, -1), 1500.0 - BUILT, START_ROOM):
+    return not world.spherecast(above, (0, 0, -1), 1500.0 - BUILT, START_ROOM)
+
+
+def _is_suitable(world: World, trip: Trip) -> bool:
+    if not _has_open_start(world, trip):
         return False
     is_built: list[bool] = []
     # From the far end, which rules most lines out.
@@ -113,8 +117,8 @@ def _is_suitable(world: World, trip: Trip) -> bool:
     return sum(is_built) >= LEAST_BUILT_SHARE * SOUNDINGS
 
 
-def plan_trips(world: World, seed: int, count: int) -> list[Trip]:
-    """The first `count` trips of a seed."""
+def plan_trips(world: World, seed: int, count: int, detailed: World | None = None) -> list[Trip]:
+    """The first `count` trips of a seed, less any whose start the `detailed` world blocks."""
     corners, dice = world.triangles, random.Random(seed)
     terrain = world._level.terrain
     heights = corners[..., 2] - (terrain.height_at(corners[..., :2]) if terrain else 0.0)
@@ -128,7 +132,7 @@ def plan_trips(world: World, seed: int, count: int) -> list[Trip]:
             )
             bearing = dice.uniform(0.0, math.tau)
             trip = Trip((x, y), (math.sin(bearing), math.cos(bearing)))
-            if _is_suitable(world, trip):
+            if _is_suitable(world, trip) and _has_open_start(detailed or world, trip):
                 return trip
         raise BadValueError(
             f"This level has too few trips to roam. A trip starts on open ground at height 0, or "
