@@ -41,7 +41,7 @@ def dropped(session, place):
     return session.state.position
 
 
-@pytest.mark.parametrize("height", [0.0])
+@pytest.mark.parametrize("height", [0.0, 70.0])
 def test_a_hero_who_falls_in_stands_on_the_nearest_open_bank(height):
     session = Session(riverside(height), ARCADE)
     for x, bank in ((12, -4), (30, 44)):

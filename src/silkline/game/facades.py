@@ -33,12 +33,12 @@ TOWERS = np.array(
 )
 HOUSES = np.array(
     [
-        (0.86, 0.83, 0.76, 0.4, 0.44, 2.8),
-        (0.85, 0.76, 0.56, 0.38, 0.46, 2.9),
-        (0.82, 0.66, 0.55, 0.4, 0.44, 3.0),
-        (0.8, 0.8, 0.78, 0.44, 0.42, 3.1),
-        (0.84, 0.79, 0.66, 0.36, 0.48, 2.7),
-        (0.66, 0.38, 0.29, 0.4, 0.46, 2.8),
+        (0.76, 0.75, 0.72, 0.4, 0.44, 2.8),
+        (0.76, 0.68, 0.52, 0.38, 0.46, 2.9),
+        (0.74, 0.6, 0.52, 0.4, 0.44, 3.0),
+        (0.7, 0.71, 0.72, 0.44, 0.42, 3.1),
+        (0.75, 0.71, 0.62, 0.36, 0.48, 2.7),
+        (0.62, 0.42, 0.34, 0.4, 0.46, 2.8),
     ]
 )
 ROOF_TILES = np.array(
@@ -76,6 +76,14 @@ def _materials(
 def _weathered(colours: Floats) -> Floats:
     """A map says "red" or "white" of what is neither so pure nor so bright."""
     return colours * 0.7 + (0.15, 0.13, 0.11)
+
+
+def _wall_tops(heights: Floats, owners: NDArray[np.int64], is_tiled: NDArray[np.bool_]) -> Floats:
+    """Under a tiled roof they are its eaves, since the slope of a gable would cut its windows."""
+    lows, highs = heights.min(axis=1), heights.max(axis=1)
+    eaves = _greatest(np.where(is_tiled, lows, -np.inf), owners)
+    ridges = _greatest(np.where(is_tiled, highs, -np.inf), owners)
+    return np.where(ridges >= _greatest(highs, owners), np.minimum(highs, eaves + 0.8), highs)
 
 
 def _buildings(level: Level, chosen: NDArray[np.bool_]) -> Any:
@@ -116,7 +124,7 @@ def _buildings(level: Level, chosen: NDArray[np.bool_]) -> Any:
         given = level.colours[chosen]
         colours = np.where(np.isnan(given), colours, _weathered(given))
     seeds += np.round(normals[:, 0, 0] * 7.0 + normals[:, 0, 1] * 17.0)
-    tops = np.where(is_roof[:, 0], NO_TOP, corners[..., 2].max(axis=1))
+    tops = np.where(is_roof[:, 0], NO_TOP, _wall_tops(corners[..., 2], owners, is_tiled[:, 0]))
     style = np.column_stack([materials[:, 3:5] * has_windows, seeds, tops])
     is_seen = heights.max(axis=1) > 0.0
     return tiled(

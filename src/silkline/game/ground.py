@@ -8,10 +8,11 @@ from numpy.typing import ArrayLike
 
 from silkline.game import streets
 from silkline.game.draping import draped
+from silkline.game.facades import HOUSE_HEIGHT
 from silkline.game.shore import banks
 from silkline.game.tiles import tiled
 from silkline.levels import shapes
-from silkline.levels.level import Level
+from silkline.levels.level import Kind, Level
 from silkline.levels.terrain.ground import Terrain
 from silkline.spatial.checks import Floats
 
@@ -19,10 +20,15 @@ PAVEMENT, ASPHALT, GRASS = (0.62, 0.6, 0.57, 1.0), (0.3, 0.3, 0.31, 1.0), (0.33,
 WATER, QUAY, WET_STONE = (0.07, 0.27, 0.36, 1.0), (0.72, 0.69, 0.62, 1.0), (0.2, 0.24, 0.24, 1.0)
 # The fourth value is how much of the paving shows.
 SCRUB, ROCK = np.array([0.27, 0.39, 0.2, 0.0]), np.array([0.5, 0.46, 0.39, 0.0])
+GARDENS, PAVING = (0.36, 0.46, 0.26, 0.0), (0.0, 0.0, 1.0, 0.0)
+# A town has gardens if under this share of its buildings are taller than a house.
+MOST_TALL_SHARE = 0.2
 # In metres. Hills are paved about this far round each building.
 QUAY_WIDTH, WET_WIDTH, PAVED_REACH = 1.2, 0.5, 20.0
 # A tile of the hills is this many cells wide, which makes the far ones large.
 TILE_CELLS = 24
+
+Colour = tuple[float, float, float, float]
 
 
 class Painter:
@@ -70,8 +76,8 @@ def _slopes(terrain: Terrain) -> tuple[Floats, Floats]:
     return east, north
 
 
-def _hill_colours(terrain: Terrain, town: Floats) -> Floats:
-    """Paved near the `(n, 2)` places of the town, and else scrub, with rock where it is steep."""
+def _hill_colours(terrain: Terrain, town: Floats, colour: Colour) -> Floats:
+    """`colour` near the `(n, 2)` places of the town, and else scrub, or rock where it is steep."""
     paved = np.zeros((len(terrain.ys), len(terrain.xs)))
     rows, columns = terrain.ys.searchsorted(town[:, 1]), terrain.xs.searchsorted(town[:, 0])
     paved[rows.clip(max=len(terrain.ys) - 1), columns.clip(max=len(terrain.xs) - 1)] = 3.0
@@ -84,17 +90,30 @@ def _hill_colours(terrain: Terrain, town: Floats) -> Floats:
     paved[terrain.heights == 0.0] = 1.0
     patches = np.random.default_rng(0).uniform(0.86, 1.14, (*paved.shape, 1))
     wild = (SCRUB + (ROCK - SCRUB) * (2.5 * steepness - 1.4).clip(0.0, 1.0)[..., None]) * patches
-    colours: Floats = wild + (PAVEMENT - wild) * paved[..., None]
+    colours: Floats = wild + (colour - wild) * paved[..., None]
     return colours
 
 
-def _bare_ground(painter: Painter, level: Level) -> Any:
-    paving = (0.0, 0.0, 1.0, 0.0)
+def _has_gardens(level: Level) -> bool:
+    """With detail, a town whose buildings are mostly houses is green between its streets."""
+    if not len(level.kinds):
+        return False
+    is_building = level.kinds <= Kind.ROOF
+    corners, owners = level.triangles[is_building], level.owners[is_building]
+    heights = corners[..., 2] - (
+        level.terrain.height_at(corners[..., :2]) if level.terrain else 0.0
+    )
+    is_tall = heights.max(axis=1) >= HOUSE_HEIGHT
+    return len(np.unique(owners[is_tall])) < MOST_TALL_SHARE * len(np.unique(owners))
+
+
+def _bare_ground(painter: Painter, level: Level, colour: Colour) -> Any:
     if level.terrain is None:
-        return painter.layer(shapes.ground_under(level.triangles)[..., :2], PAVEMENT, paving)
+        return painter.layer(shapes.ground_under(level.triangles)[..., :2], colour, PAVING)
     plan = level.terrain.triangles[..., :2]
-    colours = _hill_colours(level.terrain, level.triangles[:, 0, :2])
-    return painter.on_hills(plan, color=shapes.sheet(colours), texcoord=plan, detail=paving)
+    town = level.triangles[level.kinds != Kind.TREE] if len(level.kinds) else level.triangles
+    colours = _hill_colours(level.terrain, town[:, 0, :2], colour)
+    return painter.on_hills(plan, color=shapes.sheet(colours), texcoord=plan, detail=PAVING)
 
 
 def _edging(water: Floats, width: float) -> Floats:
@@ -108,12 +127,19 @@ def _edging(water: Floats, width: float) -> Floats:
 def build_ground(land: Any, water: Any, level: Level) -> None:
     """The layers lie on one another, so they are painted in order, and only hills write depth."""
     painter, roads = Painter(level.terrain), streets.roadways(level.streets)
+    has_gardens = _has_gardens(level)
     layers = [
-        (land, _bare_ground(painter, level)),
+        (land, _bare_ground(painter, level, GARDENS if has_gardens else PAVEMENT)),
         (land, painter.layer(level.parks, GRASS)),
         (water, painter.layer(level.water, WATER)),
         (land, painter.layer(_edging(level.water, -WET_WIDTH), WET_STONE)),
         (land, painter.layer(_edging(level.water, QUAY_WIDTH), QUAY)),
+        (
+            land,
+            painter.layer(
+                streets.pavements(level.streets if has_gardens else []), PAVEMENT, PAVING
+            ),
+        ),
         (land, painter.layer(roads.junctions, ASPHALT)),
         (land, painter.layer(roads.marked, ASPHALT, roads.styles, roads.charts)),
     ]

@@ -85,6 +85,13 @@ def _stretch(line: Floats, start: float, end: float) -> Floats:
     )
 
 
+def pavements(streets: list[Street]) -> Floats:
+    """Flat triangles, to go under the roadways."""
+    lines = ((without_repeats(points), width) for points, width in streets)
+    quads = [_ribbon(line, width / 2.0 + 0.5) for line, width in lines if len(line) > 1]
+    return shapes.split_quads(np.concatenate([np.empty((0, 4, 2)), *quads]))
+
+
 def roadways(streets: list[Street]) -> Roadways:
     junctions, marked, charts, styles = [], [], [], []
     for line, half, first_room, last_room in _runs(streets):
