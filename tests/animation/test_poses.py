@@ -13,6 +13,7 @@ from scenes import ARCADE, FLOOR, FORWARD, IDLE, boxes
 import silkline as sl
 from silkline.animation import Animator, WebArms
 from silkline.animation.skeleton import ROLES, SIDES, STANDARD
+from silkline.animation.solver import DODGE_SPEED, SWIVEL_SPEED
 from silkline.spatial import rotations
 
 RATE = 120
@@ -62,6 +63,24 @@ def test_nothing_pops_bends_backward_or_enters_a_surface(name):
             for centre, joint in zip(shot.centres[::6], shot[f"{side}_{part}"][::6], strict=True):
                 way = joint - centre
                 assert not shot.world.spherecast(centre, way, math.hypot(*way), radius - 0.002)
+
+
+@pytest.mark.parametrize("is_gliding", [False, True])
+def test_a_limb_that_brushes_posts_at_speed_is_eased_aside(is_gliding):
+    def speeds_past(*posts):
+        hero = sl.Swinger(boxes(FLOOR, *posts), (0, 0, 40), (0, 28, 0))
+        states = [hero.advance(1 / RATE, sl.Input(glide=is_gliding)) for _ in range(80)]
+        shot = Take(hero.world, states, RATE)
+        hinges = shot.axis("right_upper_arm", "right")
+        assert np.linalg.norm(np.diff(hinges, axis=0), axis=1).max() * RATE < 1.5 * SWIVEL_SPEED
+        moves = np.diff(shot["right_hand"] - shot.centres, axis=0)
+        return np.linalg.norm(moves, axis=1) * RATE
+
+    free = speeds_past()
+    brushing = speeds_past(*(((0.45, y, 0), (3, y + 1, 60)) for y in range(5, 25, 4)))
+    assert (brushing - free).max() > DODGE_SPEED / 2
+    # It may meet two faces of a post at once.
+    assert brushing.max() < free.max() + math.sqrt(2) * DODGE_SPEED
 
 
 @pytest.mark.parametrize("name", ["run", "walk"])

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from silkline._core.maths.vector import (
     ZERO,
     clamp,
+    cross,
     dot,
     norm,
     reject,
@@ -32,10 +33,17 @@ GAZE, MOST_GAZE = 0.65, 55.0
 SHRUG = 22.0
 # In 1/s: how soon a part that a surface pushed goes back, and an arm follows its web.
 RELAX_RATE, AIM_RATE = 14.0, 45.0
+# In m/s: a surface moves a part no faster than this against the body. A corner that is passed at
+# speed would otherwise throw a limb aside in one frame.
+DODGE_SPEED = 7.0
+# In radians a second: the fastest that the hinge of an elbow or a knee turns.
+SWIVEL_SPEED = 32.0
 # In radians: an arm that is further than this from its web turns no faster.
 WIDE_AIM = 1.0
 # A foot finds a floor this many leg's lengths above or below it, and goes there at this many m/s.
 STEP_REACH, STEP_SPEED = 0.55, 7.0
+# In 1/s: how soon a planted hand follows a ledge. Near full reach it slides twice as far.
+LEDGE_RATE = 22.0
 # A hand is on its surface once a shape is this far toward one that plants it.
 PLANTED = 0.9
 # A limb folds to no less than this share of its length.
@@ -56,8 +64,12 @@ class Solver:
         # The body turns about a point this far up its trunk.
         self._core = max(-joints["hips"].z, 0.2)
         self._pushes: dict[str, Vec3] = {}
+        # Where each part that keeps out of surfaces is, and where it was a frame ago.
+        self._places: dict[str, Vec3] = {}
+        self._last_places: dict[str, Vec3] = {}
         self._floors = dict.fromkeys(SIDES, 0.0)
-        self._ledges: dict[str, float] = {}
+        self._ledges: dict[str, Spring] = {}
+        self._hinges: dict[str, Vec3] = {}
         self._slopes = dict.fromkeys(SIDES, ZERO)
         self._sink = Spring(25.0)
         self._aims: dict[str, list[Spring]] = {}
@@ -73,6 +85,9 @@ class Solver:
         seconds: float,
     ) -> Bones:
         self._near, self._seconds, self._kept = near, seconds, math.exp(-RELAX_RATE * seconds)
+        self._last_places, self._places = self._places, {}
+        self._swivel = min(SWIVEL_SPEED * seconds, math.pi)
+        self._swivel_chord = 2.0 * math.sin(self._swivel / 2.0) + 1e-9
         (frame, origin), leg = stance, self._leg
         whole = frame.banked(shape.bank + spin["bank"]).pitched(shape.tilt + spin["tilt"])
         whole = whole.turned(shape.turn + spin["turn"])
@@ -151,7 +166,7 @@ class Solver:
                 excess = clamp(height - 0.9 * skeleton.arms[side].length, 0.0, 0.3 * self._leg)
                 lower = max(lower, excess * saturate(palm / PLANTED))
         start = up * -lower if lower else ZERO
-        push = self._relaxed("trunk")
+        push = relaxed = self._pushes.pop("trunk") * self._kept if "trunk" in self._pushes else ZERO
         for role, bulk in () if self._near.is_open else skeleton.bulks.items():
             frame, joint = bones[role]
             centre = frame.out(
@@ -159,25 +174,46 @@ class Solver:
             )
             if (more := self._near.way_out_of(bulk, frame, centre)) is not ZERO:
                 push += more
-        push = self._remembered("trunk", push)
+        place = bones["chest"][1] if start is ZERO else bones["chest"][1] + start
+        if push is ZERO:
+            self._places["trunk"] = place
+            return start
+        push = self._eased("trunk", "trunk", place, relaxed, push)
         return start if push is ZERO else start + push
 
-    def _cleared(self, name: str, radius: float, *centres: Vec3) -> Vec3:
-        """The move that keeps balls outside the surfaces. It comes at once, and goes slowly."""
-        push = self._relaxed(name)
+    def _cleared(self, name: str, radius: float, centres: tuple[Vec3, ...], part: str = "") -> Vec3:
+        """The move that keeps balls outside the surfaces. It comes quickly, and goes slowly."""
+        push = relaxed = self._pushes.pop(name) * self._kept if name in self._pushes else ZERO
         for centre in () if self._near.is_open else centres:
             more = self._near.way_out(centre if push is ZERO else centre + push, radius)
-            push = push if more is ZERO else push + more
-        return self._remembered(name, push)
+            if more is not ZERO:
+                push = more if push is ZERO else push + more
+        if push is ZERO:
+            self._places[part or name] = centres[0]
+            return ZERO
+        return self._eased(name, part or name, centres[0], relaxed, push)
 
-    def _relaxed(self, name: str) -> Vec3:
-        return self._pushes.pop(name) * self._kept if name in self._pushes else ZERO
-
-    def _remembered(self, name: str, push: Vec3) -> Vec3:
-        if push is ZERO or dot(push, push) < GRAZE * GRAZE:
+    def _eased(self, name: str, part: str, place: Vec3, relaxed: Vec3, push: Vec3) -> Vec3:
+        """A surface stops a part that moves into it at once, but drives it back only so fast."""
+        pushed, most = place + push, DODGE_SPEED * self._seconds
+        last = self._last_places.get(part, pushed)
+        if push is not relaxed and math.dist(pushed, last) > most:
+            way = toward(relaxed, push)
+            if (excess := dot(pushed - last, way) - most) > 0.0:
+                push = moved(push, way, -min(excess, math.dist(relaxed, push)))
+                pushed = place + push
+        self._places[part] = pushed
+        if math.hypot(*push) < GRAZE:
             return ZERO
         self._pushes[name] = push
         return push
+
+    def _steadied(self, limb: Limb, root: Vec3, bend: Bend, last: Vec3) -> Bend:
+        """A limb that is pushed along the way that its joint points would whip the joint round."""
+        _, end, hinge = bend
+        aside = unit(reject(hinge, last))
+        hinge = mix(last, math.cos(self._swivel), aside, math.sin(self._swivel))
+        return _two_bones(limb, root, end, cross(hinge, toward(root, end)) * limb.bends)
 
     def _arm(
         self,
@@ -208,7 +244,7 @@ class Solver:
         else:
             self._ledges.pop(arm.roles[2], None)
         goal = _within_reach(arm, root, goal)
-        if (push := self._cleared(arm.roles[2], skeleton.hand_radius, goal)) is not ZERO:
+        if (push := self._cleared(arm.roles[2], skeleton.hand_radius, (goal,))) is not ZERO:
             goal += push
         bend = _two_bones(arm, root, goal, chest.out((u * sign, v, w)))
         bones[f"{side}_shoulder"] = shrug, collar
@@ -216,12 +252,10 @@ class Solver:
 
     def _handhold(self, arm: Limb, root: Vec3, goal: Vec3, up: Vec3, floor: float) -> Vec3:
         """On the surface under `goal`, or as near to there as the arm reaches."""
-        name, most = arm.roles[2], STEP_SPEED * self._seconds
+        if (name := arm.roles[2]) not in self._ledges:
+            self._ledges[name] = Spring(LEDGE_RATE, 0.0)
         found = self._near.floor(moved(goal, up, floor - dot(goal, up)), up, 0.5 * arm.length)
-        ledge = self._ledges.get(name, 0.0)
-        ledge = self._ledges[name] = ledge + clamp(
-            (found[0] if found else 0.0) - ledge, -most, most
-        )
+        ledge = self._ledges[name].follow(found[0] if found else 0.0, self._seconds)
         height = dot(root, up) - floor - ledge - self._skeleton.hand_radius
         level = reject(goal - root, up)
         spare = max(0.97 * arm.length - abs(height), 0.0)
@@ -266,21 +300,25 @@ class Solver:
             goal += push
             if (aside := _clear_of_the_hip(leg, root, goal, pelvis)) is not goal:
                 goal += reject(aside - goal, unit(push) * saturate(norm(push) * 50.0))
-                goal += self._sole_cleared(f"{side}_sole", foot, goal)
+                goal += self._sole_cleared(f"{side}_sole", foot, goal, leg.roles[2])
             bend = _two_bones(
                 leg, root, goal, _knee_way(pelvis, toward(root, goal), sign, shape.knees)
             )
         self._place(bones, leg, root, bend, skeleton.knee_radius, foot)
 
-    def _sole_cleared(self, name: str, foot: Frame, ankle: Vec3) -> Vec3:
+    def _sole_cleared(self, name: str, foot: Frame, ankle: Vec3, part: str = "") -> Vec3:
         radius, (heel, toe) = self._sole
-        return self._cleared(name, radius, foot.out(heel, ankle), foot.out(toe, ankle))
+        return self._cleared(name, radius, (foot.out(heel, ankle), foot.out(toe, ankle)), part)
 
     def _place(
         self, bones: Bones, limb: Limb, root: Vec3, bend: Bend, radius: float, last: Frame | None
     ) -> None:
+        last_hinge = self._hinges.get(limb.roles[1], bend[2])
+        if math.dist(bend[2], last_hinge) > self._swivel_chord:
+            bend = self._steadied(limb, root, bend, last_hinge)
         middle, end, hinge = bend
-        if (push := self._cleared(limb.roles[1], radius, middle)) is not ZERO:
+        self._hinges[limb.roles[1]] = hinge
+        if (push := self._cleared(limb.roles[1], radius, (middle,))) is not ZERO:
             middle += push
         upper, lower = bone_frame(root, middle, hinge), bone_frame(middle, end, hinge)
         bones[limb.roles[0]], bones[limb.roles[1]] = (upper, root), (lower, middle)
