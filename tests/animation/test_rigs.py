@@ -19,7 +19,7 @@ from silkline._gltf.document import Limits
 from silkline.animation.rigs.model import LIMITS, load_model
 from silkline.animation.skeleton import ARM, LEG, ROLES, SIDES
 from silkline.cli.commands import app
-from silkline.engines.panda3d import Figure
+from silkline.engines.panda3d import Figure, RopeDrawer
 from silkline.levels import level, shapes
 
 RIGS = [
@@ -90,6 +90,28 @@ def test_however_it_was_saved_it_is_the_same_model(load, naming, build):
     assert plain.skeleton.toe > plain.skeleton.heel
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_a_rig_that_was_saved_in_the_middle_of_a_clip_stands_as_it_was_bound(load, seed):
+    build = {
+        "turn": list(TURNS.values())[seed],
+        "is_quantised": seed % 2,
+        "has_loose_feet": seed > 1,
+    }
+    file, dice = puppet(**build), random.Random(seed)
+    for node in file.tree["nodes"]:
+        if node.get("name", "").startswith("mixamorig"):
+            node["rotation"] = [*(dice.uniform(-0.7, 0.7) for _ in range(3)), 1]
+    for posed, plain in zip(load(file).pieces, load(puppet(**build)).pieces, strict=True):
+        assert np.abs(posed.points - plain.points).max() < 1e-5
+
+
+def test_a_bone_that_was_scaled_stays_so(load):
+    file = puppet()
+    (head,) = (node for node in file.tree["nodes"] if node.get("name") == "mixamorig:Head")
+    head |= {"scale": [2, 2, 2], "rotation": [0.5, 0, 0, 1]}
+    assert load(file).height == approx(1.58 + 2 * (1.8 - 1.58))
+
+
 @pytest.mark.parametrize("version", [0, 1])
 def test_a_vrm_is_cast_by_its_table_and_the_user_has_the_last_word(load, version):
     file = puppet("numbered", turn=np.diag([1, 1, 1] if version else [-1, 1, -1]))
@@ -133,7 +155,7 @@ def test_a_piece_on_a_bone_follows_it_and_scenery_is_left_out(load):
 
 
 def _on_all_fours():
-    file = puppet(droop=90)
+    file = puppet(droop=90, is_rigid=True)
     for node in file.tree["nodes"]:
         if node.get("name", "").endswith(("Hips", "UpLeg")):
             node["rotation"] = [1 if "Hips" in node["name"] else -1, 0, 0, 1]
@@ -262,6 +284,31 @@ def test_a_figure_is_drawn_in_the_axes_of_its_state():
         theirs.update(state.in_axes("unreal"), 0.1)
     back = sl.Axes.named("unreal").convert_point(vertices(theirs), "panda3d")
     assert np.abs(back - vertices(ours)).max() < 1e-3
+
+
+def test_a_figure_and_its_webs_name_a_bad_argument_and_leave_no_node():
+    scene, state = NodePath("scene"), perform("reel", 10)[1][0]
+    webs, old_webs, old = RopeDrawer(NodePath("a"), scene), RopeDrawer(scene, scene), Figure(scene)
+    old_webs.destroy()
+    old.destroy()
+    for call, complaint in (
+        (lambda: Figure(None), "parent must be a NodePath"),
+        (lambda: Figure(NodePath()), "not an empty one"),
+        (lambda: old.update(state, 0), "destroyed"),
+        (lambda: RopeDrawer("hero.glb", scene), "parent must be a NodePath"),
+        (lambda: RopeDrawer(scene, None), "camera must be a NodePath"),
+        (lambda: RopeDrawer(scene, scene, thickness="thin"), "thickness"),
+        (lambda: RopeDrawer(scene, scene, down=-1), "down"),
+        (lambda: old_webs.update(state, 0), "destroyed"),
+        (lambda: webs.update(None, 0), "state"),
+        (lambda: webs.update(state, None), "seconds"),
+        (lambda: webs.update(state, 0, old), "figure.hands"),
+        (lambda: webs.update(state, 0, {"left": (0, 0, 0)}), "figure.hands"),
+        (lambda: webs.update(state, 0, {"right": 3}), "3 numbers"),
+    ):
+        with pytest.raises(sl.SilklineError, match=complaint):
+            call()
+    assert not scene.children
 
 
 def test_inspect_says_which_bone_got_which_role(tmp_path):

@@ -1,4 +1,4 @@
-"""A model as its file has it: bones, and meshes in the stance that the bones are saved in."""
+"""A model as its file has it: bones, and meshes in the stance that they were bound in."""
 
 import unicodedata
 from collections import Counter
@@ -13,6 +13,7 @@ from silkline._gltf.document import Document
 from silkline._gltf.materials import Material, read_material
 from silkline._gltf.meshes import Primitive, check_triangles, read_mesh
 from silkline._gltf.scene import NO_PARENT, Scene, read_scene, read_skin
+from silkline.animation.rigs.binding import as_bound
 from silkline.errors import BadValueError
 from silkline.levels.text import plain_text
 from silkline.spatial.checks import Floats
@@ -96,7 +97,7 @@ class Armature:
     def __init__(self, document: Document) -> None:
         scene, nodes = read_scene(document), document.all("nodes")
         check_triangles(document, scene.shown)
-        self.parents, self.places = scene.parents, scene.matrices[:, :3, 3]
+        self.parents = scene.parents
         self.names = [bone_name(node.get("name") or f"#{n}") for n, node in enumerate(nodes)]
         self.children: list[list[int]] = [[] for _ in nodes]
         for node, parent in enumerate(self.parents):
@@ -105,6 +106,8 @@ class Armature:
         self.skipped: Counter[str] = Counter()
         placing = [node for node in scene.shown if "mesh" in nodes[node]]
         used = {nodes[node]["skin"] for node in placing if "skin" in nodes[node]}
+        scene = as_bound(scene, [read_skin(document, scene, index) for index in used])
+        self.places = scene.matrices[:, :3, 3]
         skins = {index: read_skin(document, scene, index) for index in used}
         joints = {joint for members, _ in skins.values() for joint in members}
         # With no skin, it may be a puppet of rigid pieces, and then any node may be a bone.

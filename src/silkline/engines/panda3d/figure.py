@@ -13,6 +13,7 @@ from silkline.animation.scarf import LINKS, Scarf
 from silkline.animation.skeleton import HEIGHT, ROLES, SIDES, STANDARD
 from silkline.animation.surroundings import FURTHEST
 from silkline.engines.panda3d import costume
+from silkline.engines.panda3d._nodes import check_alive, check_node
 from silkline.engines.panda3d.skin import Skin
 from silkline.spatial import checks
 from silkline.spatial.axes import OURS
@@ -37,6 +38,7 @@ class Figure:
         model: PathLike | Model | None = None,
         bones: Mapping[str, str] | None = None,
     ) -> None:
+        check_node(parent, "parent", "base.render")
         self.height = checks.positive(height, "height")
         worn = as_model(model, bones)
         # The name of the model's bone for each role.
@@ -58,6 +60,7 @@ class Figure:
 
     def update(self, state: State, seconds: float, world: World | None = None) -> None:
         """Give `world` if the state is a replay's, so that hands and feet find its surfaces."""
+        check_alive(self.root, "Figure")
         self._animator.height = self.height
         pose = self.pose = self._animator.update(state, seconds, world)
         self.hands = dict(pose.hands)

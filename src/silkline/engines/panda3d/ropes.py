@@ -9,6 +9,9 @@ import numpy as np
 from panda3d import core
 
 from silkline.engines.panda3d import meshes
+from silkline.engines.panda3d._nodes import check_alive, check_node
+from silkline.errors import BadValueError
+from silkline.spatial import checks
 from silkline.spatial.checks import Floats, VectorLike
 from silkline.state import HAND_NAMES, Rope, State
 
@@ -44,6 +47,14 @@ def curve(rope: Rope, hand: VectorLike, age: float, down: VectorLike = (0.0, 0.0
     if len(rope.points) == 2 or out < 1.0:
         return np.asarray(free)
     return np.asarray(np.concatenate([free, rope.points[-3::-1]])[:MOST_POINTS])
+
+
+def _start(hands: Mapping[str, VectorLike] | None, hand: str, state: State) -> VectorLike:
+    if hands is None or (isinstance(hands, Mapping) and not hands):
+        return state.position
+    if not isinstance(hands, Mapping) or hand not in hands:
+        raise BadValueError("hands must map 'left' and 'right' to points, as figure.hands does.")
+    return checks.vector(hands[hand], f"hands[{hand!r}]")
 
 
 class _Ribbon:
@@ -87,23 +98,30 @@ class RopeDrawer:
         thickness: float = 1.0,
         down: VectorLike = (0.0, 0.0, -1.0),
     ) -> None:
+        check_node(parent, "parent", "base.render")
+        check_node(camera, "camera", "base.cam")
+        self.thickness = checks.number(thickness, "thickness", least=0.0)
+        self._camera, self._down = camera, checks.vector(down, "down")
         self.root = parent.attach_new_node("webs")
-        self.thickness = thickness
         meshes.make_plain(self.root)
-        self._camera, self._down = camera, down
         self._ribbons = {hand: _Ribbon(self.root) for hand in HAND_NAMES}
 
     def update(
         self, state: State, seconds: float, hands: Mapping[str, VectorLike] | None = None
     ) -> None:
         """`hands` says where the `left` and `right` webs start; by default, the body's centre."""
+        checks.expect(state, State, "state", "hero.state")
+        seconds = checks.number(seconds, "seconds", least=0.0)
         ropes = {rope.hand: rope for rope in state.ropes}
+        if ropes:
+            check_alive(self.root, "RopeDrawer")
+            check_node(self._camera, "camera", "base.cam")
+        starts = {hand: _start(hands, hand, state) for hand in ropes}
         fired = {event.hand or "right" for event in state.events if event.kind in ("attach", "zip")}
         for hand, ribbon in self._ribbons.items():
             ribbon.age = seconds + (ribbon.age if hand in ropes and hand not in fired else 0.0)
             if hand in ropes:
-                start = hands[hand] if hands else state.position
-                points = curve(ropes[hand], start, ribbon.age, self._down)
+                points = curve(ropes[hand], starts[hand], ribbon.age, self._down)
                 ribbon.show(points, np.array(self._camera.get_pos(self.root)), self.thickness)
             else:
                 ribbon.path.hide()
