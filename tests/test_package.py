@@ -52,13 +52,16 @@ print(rider is silkline.riders.rider, rider.Route is Route, silkline.levels.osm.
 
 def test_the_adapters_public_names_are_these():
     script = """
-from silkline.engines import bullet, panda3d, plain, ursina
-for module in (bullet, panda3d, plain, ursina):
+from silkline import animation
+from silkline.engines import bullet, panda3d, plain, pygame, ursina
+for module in (animation, bullet, panda3d, plain, pygame, ursina):
     print(*module.__all__)
 """
-    assert python("-c", script).stdout.splitlines()[-4:] == [
+    assert python("-c", script).stdout.splitlines()[-6:] == [
+        "Animator ArmAim Pose WebArms",
         "BulletSwing",
         "Controls Figure RopeDrawer SwingRig TuningPanel place_camera world_from",
         "lean rope_step swing_forces",
+        "TUNING Controls Level Piece SwingSprite View",
         "SwingController",
     ]
