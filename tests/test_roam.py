@@ -76,5 +76,5 @@ def test_detail_keeps_the_trips_but_for_those_whose_start_it_blocks(city, run):
     first, second = roaming.plan_trips(city, 1, 2)
     tree = boxes(((*np.subtract(first.start, 1), 4), (*np.add(first.start, 1), 9)))
     assert roaming.plan_trips(city, 1, 1, tree) == [second]
-    trips = json.loads(run("roam", "--detail", "--trips", 1, "--json")[1])["trips"]
+    trips = json.loads(run("roam", "--detail", "--city", 7, "--trips", 1, "--json")[1])["trips"]
     assert tuple(trips[0]["start"]) in (first.start, second.start)
