@@ -127,12 +127,31 @@ def test_any_roof_is_closed_covers_its_outline_and_has_the_tagged_height(shape):
         ("gabled", {"orientation": "across"}, {(10, 0), (10, 10)}),
         ("gabled", {"direction": "ENE"}, {(10, 0), (10, 10)}),
         ("skillion", {"direction": "90"}, {(0, 0), (0, 10)}),
+        ("skillion", {"direction": "90°"}, {(0, 0), (0, 10)}),
+        ("skillion", {"direction": "-90"}, {(20, 0), (20, 10)}),
         ("skillion", {"direction": "S"}, {(0, 10), (20, 10)}),
     ],
 )
 def test_a_roof_faces_the_way_that_it_is_tagged(shape, tags, highest):
     corners = house(PLOT, shape, **tags)[0].reshape(-1, 3)
     assert {(x, y) for x, y, z in corners.tolist() if z == 12.0} == highest
+
+
+@pytest.mark.parametrize("angle", ["45", 45.0, "45°", "45,0 °", "45 deg", "45 Degrees"])
+def test_a_roof_at_45_degrees_rises_by_half_its_width(angle):
+    solid, _ = house(PLOT, "gabled", angle=angle)
+    assert np.unique(solid[..., 2]) == approx([0, 12 - 5, 12])
+
+
+def test_a_slip_in_a_roofs_angle_or_storeys_makes_no_tower():
+    def top(**tags):
+        tags = {f"roof:{key}": value for key, value in {"shape": "gabled", **tags}.items()}
+        prism = Prism(PLOT, 0.0, 12.0, 0, 0, is_from_storeys=True)
+        return roofs.roofed([prism], [Area(PLOT, tags)], Counter())[0][..., 2].max()
+
+    assert top(angle="89") == top(levels="999") == top()
+    assert top(angle="89", levels="2") == 12 + 2 * roofs.ATTIC
+    assert top(angle="85") == approx(12 + 5 * math.tan(math.radians(85)))
 
 
 def test_a_roof_that_cannot_be_built_is_flat_and_counted():
@@ -156,6 +175,11 @@ def test_colours_are_read_as_people_write_them():
     for text in "#d3d3d3", "D3D3D3", "lightgray", "light_gray", "Light Grey", "lightgrey;red":
         assert parse_colour(text) == (211 / 255,) * 3
     assert parse_colour("brick red") is None
+
+
+def test_a_colour_with_no_known_name_is_counted_once(tmp_path):
+    world = town(tmp_path, (square(50, 0, 20), {"building": "yes", "roof:colour": "blurple"}))
+    assert inspect(world)["skipped"] == {"colours with no known name": 1}
 
 
 SCENE = [

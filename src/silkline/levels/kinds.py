@@ -31,6 +31,7 @@ ENDINGS = {
 # Other endings of JSON by lines. Microsoft ends its footprints in .csv.
 _LINES_ENDINGS = (".jsonl", ".ndjson", ".geojsons", ".geojsonseq", ".ndgeojson", ".csv")
 _BESIDE_A_SHAPEFILE = (".dbf", ".shx", ".prj", ".cpg")
+_TERRAIN_NAME = re.compile(r"\.(hgt|tiff?)(\.(zip|gz|bz2))?$", re.IGNORECASE)
 
 _ARCHIVE = "a compressed archive"
 _NO_LEVELS = (_ARCHIVE, "a Git LFS pointer", "a web page")
@@ -93,6 +94,11 @@ def kind_of(file: Path) -> str:
     fitting = [each for each, kinds in ENDINGS.items() if seen in kinds]
     if ending in _BESIDE_A_SHAPEFILE:
         raise BadValueError(f"{file} is only a part of a Shapefile. Load the .shp beside it.")
+    if not fitting and _TERRAIN_NAME.search(file.name):
+        raise BadValueError(
+            f"{file} is not a level. If it holds the ground's heights, load a map and give this "
+            "file as its --terrain."
+        )
     if isinstance(file, Packed) and {seen, *allowed} & {*MESHES, *GIS_FILES}:
         seen = _ARCHIVE
     if seen in _NO_LEVELS:

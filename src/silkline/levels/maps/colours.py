@@ -39,7 +39,7 @@ def parse_colour(value: object) -> Colour | None:
 
 def colour_of(thing: str, own: Tags, whole: Tags, tally: Counter[str]) -> Colour:
     """Of the `building` or the `roof`. A part that says nothing is like the whole."""
-    for tags in own, whole:
+    for tags in (own,) if own is whole else (own, whole):
         if written := tags.get(f"{thing}:colour") or tags.get(f"{thing}:color"):
             if colour := parse_colour(written):
                 return colour

@@ -22,12 +22,15 @@ UNFIT = "skipped: roofs flattened, whose shape does not fit their outline"
 REPLACED = "skipped: roofs flattened, of buildings that are left out or made of parts"
 # In metres: a storey in a roof, and the highest that a pitched roof is guessed to be.
 ATTIC, HIGHEST_GUESS = 3.0, 5.0
+# Where no height bounds a roof, an angle or storeys that give more metres than this are a slip.
+HIGHEST_LIKELY = 100.0
 USUAL_SLOPE = 0.7
 # One ridge suits an outline that fills this share of its rectangle.
 LEAST_FILL = 0.45
 
 _OTHER_NAMES = {"pitched": "gabled", "pyramid": "pyramidal", "shed": SKILLION, "lean_to": SKILLION}
 _COMPASS = "N NNE NE ENE E ESE SE SSE S SSW SW WSW W WNW NW NNW"
+_DEGREES = re.compile(r"([-+]?\d{1,3}(?:[.,]\d*)?)\s*(?:°|º|deg(?:rees?)?)?")
 
 
 def shape_named(tags: Tags) -> str:
@@ -36,12 +39,18 @@ def shape_named(tags: Tags) -> str:
     return "" if name == "flat" else _OTHER_NAMES.get(name, name)
 
 
+def _degrees(value: object) -> float | None:
+    """From `30`, `22,5`, `-90`, `30°` or `30 degrees`."""
+    found = _DEGREES.fullmatch(str(value).strip().lower())
+    return float(found[1].replace(",", ".")) if found else parse_length(value)
+
+
 def _across(polygon: Any, tags: Tags) -> Floats:
     """The way that the roof's main face looks."""
     sides = np.diff(shapely.get_coordinates(shapely.oriented_envelope(polygon))[:3], axis=0)
     short, long = (side / np.hypot(*side) for side in sorted(sides, key=lambda side: side @ side))
     written, points = str(tags.get("roof:direction", "")).strip().upper(), _COMPASS.split()
-    degrees = 22.5 * points.index(written) if written in points else parse_length(written)
+    degrees = 22.5 * points.index(written) if written in points else _degrees(written)
     if degrees is None:
         return np.asarray(long if tags.get("roof:orientation") == "across" else short)
     way = np.array([math.sin(math.radians(degrees)), math.cos(math.radians(degrees))])
@@ -53,9 +62,13 @@ def _rise(tags: Tags, shape: str, frame: Frame, most_guessed: float) -> float:
     run = frame.half_width * (2.0 if shape == SKILLION else 1.0)
     if height := parse_length(tags.get("roof:height")):
         return height
-    if 0.0 < (angle := parse_length(tags.get("roof:angle")) or 0.0) < 90.0:
-        return run * math.tan(math.radians(angle))
+    likely = HIGHEST_LIKELY if math.isinf(most_guessed) else math.inf
+    angle = _degrees(tags.get("roof:angle")) or 0.0
+    if 0.0 < angle < 90.0 and (rise := run * math.tan(math.radians(angle))) <= likely:
+        return rise
     storeys = parse_length(tags.get("roof:levels"))
+    if storeys and storeys * ATTIC > likely:
+        storeys = None
     if storeys:
         return min(storeys * ATTIC, most_guessed)
     if shape in ("dome", "onion", "round"):
