@@ -6,6 +6,7 @@ import pickle
 
 import numpy as np
 import pytest
+from naive import Auditor
 from pytest import approx
 from scenes import (
     ARCADE,
@@ -487,3 +488,26 @@ def test_a_pose_reads_the_same_just_after_another_part_is_added():
     twin = world.add_copy(part)
     assert (part.position, part.rotation) == before
     assert twin.position == before[0] and twin.rotation == approx(before[1])
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_body_thrown_from_a_fast_deck_into_a_still_wedge_stops_in_it(seed):
+    dice, world = np.random.default_rng(seed), sl.World.empty()
+    mouth, length, speed = dice.uniform(1, 3), dice.uniform(15, 60), dice.uniform(60, 100)
+    for side in (-1, 1):
+        a, b, top = np.array([(side * mouth, 32, -40), (0, 32 + length, -40), (0, 0, 80)])
+        world.add([(a, b, b + top), (a, b + top, a + top)])
+    deck = world.add_box((-1, -1, -1), (1, 1, 0), position=(0, 0, 2))
+    tuning = PHYSICAL.replace({"tick_rate": 30})
+    hero = sl.Swinger(world, (dice.uniform(-0.5, 0.5), 0, 2.91), tuning=tuning)
+    play(hero, 0.1)
+    deck.set_motion((0, speed, 0))
+    play(hero, 0.1)
+    hero.step(sl.Input(jump=True))
+    deck.teleport((50, 0, 0))
+    run = play(hero, 1.2)
+    places = np.array([state.position for state in run])
+    # It gets as far as where the gap is the body's width, and sinks in by no more than its skin.
+    assert places[:, 1].max() == approx(32 + length * (1 - REACH / mouth), abs=1)
+    assert Auditor(world.triangles).deepest_overlap(places) < 0.011
+    assert not run.events("crush")

@@ -170,15 +170,20 @@ def _crush(world: Geometry, body: Body, squeezed: Squeezed) -> None:
 
 
 @kernel
-def _give_way(world: Geometry, tuning: Knobs, body: Body) -> None:
+def _give_way(world: Geometry, tuning: Knobs, body: Body, carried_from: Vec3) -> None:
     frame = body.frame
     if not frame.is_crushed:
         start = body.position
         walls = tuning.run.floor_cosine if is_grounded(body.mode) else 0.0
         squeezed = squeeze_out(world, capsule_of(tuning), start, frame.part, walls)
         place(body, squeezed.position)
-        if squeezed.depth > min(2.0 * SKIN, tuning.body.radius / 4.0) and squeezed.mover != NO_PART:
+        is_wedged = squeezed.depth > min(2.0 * SKIN, tuning.body.radius / 4.0)
+        if is_wedged and squeezed.mover != NO_PART:
             _crush(world, body, squeezed)
+        elif is_wedged and start != carried_from:
+            # Still surfaces crush nobody. They only stop the frame from taking the body further.
+            place(body, carried_from)
+            _take_push(world, tuning, body, squeezed.push, norm(carried_from - start))
         elif is_longer(body.position - start, GRAZING):
             _take_push(world, tuning, body, squeezed.push, norm(body.position - start))
     if frame.is_crushed:
@@ -227,10 +232,11 @@ def carry_and_push(world: Geometry, tuning: Knobs, body: Body, point: Vec3) -> N
             math.inf if is_clear else _safe_seconds(world, tuning, body, shape, bulge)
         )
         clock.time = later if later < clock.until - INSTANT else clock.until
-        carried, part = start + _carried(world, body, local, since), frame.part
+        last, part = body.position, frame.part
+        carried = start + _carried(world, body, local, since)
         place(body, carried)
         if not is_clear:
-            _give_way(world, tuning, body)
+            _give_way(world, tuning, body, last)
         if clock.time == clock.until:
             return
         if body.position != carried or frame.part != part:

@@ -123,7 +123,8 @@ class Avatar:
 
     def draw_webs(self, state: State, seconds: float, is_shown: bool) -> None:
         """A web is a ribbon that faces one camera, so each camera is shown one of its own."""
-        wanted = [None, *_viewport.OPEN] if is_shown else []
+        main = [] if self._camera is None else [None]
+        wanted = [*main, *_viewport.OPEN] if is_shown else []
         if list(self._webs) != wanted:
             self._clear_webs()
             self._webs = {viewport: self._new_webs(viewport) for viewport in wanted}
