@@ -147,7 +147,11 @@ def test_one_function_changes_the_mode_and_shared_code_names_no_move():
     assert [file.name for file, text in sources.items() if writes.search(text)] == ["modes.py"]
     names = re.compile(r"\b(Mode\.(WALL|ZIP|PERCH|DIVE)|\w+\.(wall|zip|perch|dive|slingshot))\b")
     naming = {file for file, text in sources.items() if names.search(text)}
-    shared = {file.name for file in naming if file.parent.name not in ("moves", "riders")}
+    shared = {
+        file.name
+        for file in naming
+        if not {"moves", "riders"} & set(file.relative_to(PACKAGE).parts)
+    }
     assert shared == {"roster.py", "names.py"}
 
 

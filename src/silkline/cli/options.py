@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -66,7 +66,7 @@ def without_detail(world: "World", level: Path | None, seed: int) -> "World":
     reading = level_options.current.get()
     if not reading["detail"]:
         return world
-    plain = reading | {"detail": False}
+    plain: dict[str, Any] = reading | {"detail": False}
     with output.reading("Building the level without detail"):
         return world.load(level, **plain) if level else world.city(seed)
 

@@ -190,7 +190,10 @@ def _give_way(world: Geometry, tuning: Knobs, body: Body, carried_from: Vec3) ->
         core = core_of(tuning)
         squeezed = squeeze_out(world, core, body.position, frame.part, 0.0)
         place(body, squeezed.position)
-        if squeezed.depth > core.radius / 4.0 and squeezed.mover != NO_PART:
+        is_wedged = squeezed.depth > core.radius / 4.0
+        if is_wedged and squeezed.mover == NO_PART:
+            place(body, carried_from)
+        elif is_wedged:
             has_left, position = way_out(world, core, squeezed, tuning.body.reach)
             place(body, position)
             if not has_left:
