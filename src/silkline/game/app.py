@@ -9,13 +9,13 @@ from silkline.engines.panda3d import Controls, TuningPanel
 from silkline.engines.panda3d.controls import KEYS, PAD, with_changes
 from silkline.errors import SilklineError
 from silkline.game.debug_view import DebugView
-from silkline.game.mode_views import view_of
 from silkline.game.pause import PauseMenu, button_name
 from silkline.game.quality import QUALITIES
 from silkline.game.screen import Options, Screen
 from silkline.game.session import MODES, Session
 from silkline.game.settings import CAMERA_EFFECTS
 from silkline.game.tuning_watch import TuningWatch
+from silkline.game.views import view_of
 from silkline.swinger import NO_INPUT
 from silkline.swinger._frames import LONGEST_FRAME
 

@@ -128,6 +128,7 @@ class Session:
     def advance(self, seconds: float, input: Input) -> None:
         self._input = input if self._tour is None else self._input
         self.state = self.hero.advance(seconds, input, self._before_tick)
+        self.mode.after_frame(self.hero, self.state)
         self.tally.update(event.kind for event in self.state.events)
         self.distance += math.hypot(*self.state.velocity) * seconds
         if self._tour is not None:

@@ -1,10 +1,11 @@
 """What a session asks of a mode. On its own, it is free swinging."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from silkline.input import Input
 from silkline.replays.recorder import Recorder
 from silkline.spatial.values import Vec3
+from silkline.state import State
 from silkline.swinger import Swinger
 
 
@@ -14,6 +15,20 @@ class Cue(NamedTuple):
     degrees_right: float = 0.0
 
 
+class Mark(NamedTuple):
+    """A place for the map and the compass to show. Each kind has a shape of its own."""
+
+    kind: Literal["goal", "find", "threat"]
+    position: Vec3
+
+
+class Outcome(NamedTuple):
+    """How a mode ended, for the screen that offers another go."""
+
+    title: str
+    lines: tuple[str, ...] = ()
+
+
 class Mode:
     def __init__(self) -> None:
         # For the player. Whoever shows or plays them empties the lists.
@@ -21,10 +36,21 @@ class Mode:
         self.cues: list[Cue] = []
         # The mode's own, whose failure it tells of itself.
         self.recorder: Recorder | None = None
+        # Set when the mode is won or lost, and cleared by `start`.
+        self.outcome: Outcome | None = None
 
     @property
     def status(self) -> str:
         return ""
+
+    @property
+    def prompt(self) -> str:
+        """What to do now. An action in braces, as in "Hold {swing}", shows as its button."""
+        return ""
+
+    @property
+    def marks(self) -> list[Mark]:
+        return []
 
     def start(self, hero: Swinger) -> Vec3:
         """Begin, or begin again; returns the way that the hero faces."""
@@ -35,6 +61,9 @@ class Mode:
 
     def before_tick(self, hero: Swinger, input: Input) -> None:
         pass
+
+    def after_frame(self, hero: Swinger, state: State) -> None:
+        """The state has the events of all the frame's ticks."""
 
     def throw(self, hero: Swinger, look: Vec3) -> None:
         pass
