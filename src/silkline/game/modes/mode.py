@@ -1,7 +1,11 @@
-"""What a session asks of a mode. On its own, it is free swinging."""
+"""What a session asks of a mode. On its own, it is free swinging.
+
+The hero's world has traffic in it. A mode lays things out and tries riders in `still_world` of it.
+"""
 
 from typing import Literal, NamedTuple
 
+from silkline.game.life.still import still_world
 from silkline.input import Input
 from silkline.replays.recorder import Recorder
 from silkline.spatial.values import Vec3
@@ -54,7 +58,7 @@ class Mode:
 
     def start(self, hero: Swinger) -> Vec3:
         """Begin, or begin again; returns the way that the hero faces."""
-        world = hero.world
+        world = still_world(hero.world)
         spare_height = max(hero.tuning.body.height / 2.0 - 0.9, 0.0)
         hero.teleport(world.spawn + (0.0, 0.0, spare_height), facing=world.spawn_facing)
         return world.spawn_facing

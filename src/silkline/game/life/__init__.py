@@ -1,0 +1,1 @@
+"""What moves in a city by itself. Only `views` imports an engine."""
