@@ -79,7 +79,7 @@ def test_a_change_that_could_not_be_saved_goes_with_the_next(monkeypatch):
 @pytest.mark.parametrize(
     ("text", "name"),
     [
-        ("version = 2\nnovelty = 1\n", "settings.toml"),
+        ("version = 99\nnovelty = 1\n", "settings.toml"),
         ("volume = [oops\n", "settings.toml.damaged-1"),
         ("volume = 99\n", "settings.toml.damaged-1"),
     ],
@@ -136,7 +136,7 @@ def test_a_time_trial_that_is_left_leaves_no_recording():
         b"# notes\n",
         b"# notes\nbody = 3\n",
         b"# notes\npreset = 'arcde'\n",
-        b"# notes\nversion = 2\n",
+        b"# notes\nversion = 99\n",
         b"# notes\nversion = 'one'\n",
         bytes(range(256)),
     ],

@@ -82,8 +82,7 @@ def play(
     world = options.chosen_world(level, seed, detail=True)
     with output.reading("Starting the game"):
         session = Session(world, tuning, autopilot=autopilot, route=route)
-        if mode != "free":
-            session.start_mode(mode)
+        session.start_mode(mode)
         game = app.Game(session, screen.Options(pixels, offscreen, quality, tuning_file, model))
     with ExitStack() as stack:
         stack.callback(game.close)

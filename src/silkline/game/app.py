@@ -15,6 +15,7 @@ from silkline.game.screen import Options, Screen
 from silkline.game.session import MODES, Session
 from silkline.game.settings import CAMERA_EFFECTS
 from silkline.game.tuning_watch import TuningWatch
+from silkline.game.ui.scale import set_text_scale
 from silkline.game.views import view_of
 from silkline.swinger import NO_INPUT
 from silkline.swinger._frames import LONGEST_FRAME
@@ -43,7 +44,7 @@ class Game(Screen):
         self.panel = TuningPanel(base, session.hero, options.tuning_file or "tuning.toml")
         self._watch = TuningWatch(options.tuning_file) if options.tuning_file else None
         self._mode_view = view_of(session.mode, base, self.stage.actors)
-        modes = {title: partial(self._start_mode, name) for name, title in MODES.items()}
+        modes = {kind.title: partial(self._start_mode, name) for name, kind in MODES.items()}
         actions: dict[str, Callable[[], None]] = {
             "Respawn": session.respawn,
             **modes,
@@ -139,6 +140,7 @@ class Game(Screen):
         controls.sensitivity, controls.invert = settings.sensitivity, settings.invert
         controls.use_pad = settings.use_pad
         self.sound.set_volume(settings.volume)
+        set_text_scale(self.base, settings.text_size)
         usual = inspect.signature(ChaseCamera).parameters
         for effect in CAMERA_EFFECTS:
             setattr(self.session.camera, effect, usual[effect].default * getattr(settings, effect))

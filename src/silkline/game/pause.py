@@ -7,8 +7,7 @@ from typing import Any
 from silkline.engines.panda3d import Controls
 from silkline.engines.panda3d.controls import KEYS
 from silkline.game.menu import Menu, Row
-from silkline.game.quality import QUALITIES
-from silkline.game.settings import Settings
+from silkline.game.settings import Settings, offers
 
 PAUSE_BUTTONS = ("escape", "start")
 _NAMES = {
@@ -16,17 +15,6 @@ _NAMES = {
     "mouse2": "middle mouse",
     "mouse3": "right mouse",
     "lshift": "shift",
-}
-_SWITCHES = {
-    "invert": "Invert look",
-    "use_pad": "Gamepad",
-    "widen": "Widen with speed",
-    "pull_back": "Pull back with speed",
-    "lag": "Camera lag",
-    "bank": "Camera bank",
-    "drift": "Drift behind the motion",
-    "tilt": "Tilt for climbs and dives",
-    "give": "Look along walls",
 }
 
 
@@ -106,14 +94,7 @@ class PauseMenu:
 
     def _settings_page(self) -> tuple[str, list[Row]]:
         return "Settings", [
-            self._setting(
-                "Sensitivity",
-                "sensitivity",
-                [0.1, 0.2, 0.3, 0.4, 0.6, 0.8, 1.0, 1.25, 1.5, 2.0, 3.0, 5.0],
-            ),
-            self._setting("Volume", "volume", [n / 10 for n in range(11)]),
-            self._setting("Quality", "quality", ["auto", *QUALITIES]),
-            *(self._setting(text, name, [False, True]) for name, text in _SWITCHES.items()),
+            *(self._setting(each.text, name, [*each.values]) for name, each in offers().items()),
             Row("Back", partial(self._menu.open, self._main_page)),
         ]
 

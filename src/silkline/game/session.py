@@ -2,6 +2,8 @@
 
 import math
 from collections import Counter
+from collections.abc import Callable
+from typing import NamedTuple
 
 from silkline.camera import CameraView, ChaseCamera
 from silkline.errors import BadValueError, suggest
@@ -20,7 +22,26 @@ from silkline.swinger import Swinger
 from silkline.tuning import Tuning
 from silkline.world import World
 
-MODES = {"free": "Free swing", "trial": "Time trial", "hunt": "Drone hunt"}
+
+class ModeKind(NamedTuple):
+    """What `--mode` and the menus know of a mode."""
+
+    title: str
+    about: str
+    make: Callable[["Session"], Mode]
+
+
+MODES = {
+    "free": ModeKind("Free swing", "The whole place, at your own pace.", lambda session: Mode()),
+    "trial": ModeKind(
+        "Time trial",
+        "One street, against the clock and your own ghost.",
+        lambda session: TimeTrial(session.world, find_route(session.world, session.route)),
+    ),
+    "hunt": ModeKind(
+        "Drone hunt", "Web the drones, from behind.", lambda session: DroneHunt(session.world)
+    ),
+}
 # This far below the level, in metres, the hero has fallen off it.
 ABYSS = 60.0
 # The markers are worked out this often, in seconds, and the landing looks this far ahead.
@@ -77,7 +98,9 @@ class Session:
     def __init__(
         self, world: World, tuning: Tuning, *, autopilot: bool = False, route: str | None = None
     ) -> None:
-        self.world, self.autopilot, self._route = world, autopilot, route
+        self.world: World = world
+        self.route: str | None = route
+        self.autopilot = autopilot
         self.hero = Swinger(world, world.spawn, facing=world.spawn_facing, tuning=tuning)
         self.camera = ChaseCamera(world, world.spawn_facing)
         self.mode = Mode()
@@ -110,12 +133,11 @@ class Session:
         """Along the look that the player sees, which in a dive or by a wall is not the aim."""
         self.mode.throw(self.hero, self.view.look)
 
-    def start_mode(self, name: str) -> None:
-        check_mode(name)
-        if name == "trial":
-            mode: Mode = TimeTrial(self.world, find_route(self.world, self._route))
-        else:
-            mode = DroneHunt(self.world) if name == "hunt" else Mode()
+    def start_mode(self, mode: str | Mode) -> None:
+        """Takes a name from `MODES`, or a mode that is already made."""
+        if isinstance(mode, str):
+            check_mode(mode)
+            mode = MODES[mode].make(self)
         self.mode.close()
         self.mode = mode
         self.respawn()
