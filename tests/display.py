@@ -11,6 +11,7 @@ from contextlib import contextmanager
 
 import pytest
 
+from silkline.game.ui import menu_view
 from silkline.tuning._knob_table import KNOBS
 
 # The panel opens on the swing's knobs, whose rows are 15 pixels apart.
@@ -38,6 +39,16 @@ main()
 """
 # The frame under way may have missed an input. The next one takes it, and the third acts on it.
 FRAMES_TO_ACT = 3
+
+
+def keys(*names):
+    return [step for name in names for step in (f"key {name}", 0.05)]
+
+
+def click_row(place):
+    """On a page that has a heading and no text under it."""
+    y = 180 * (menu_view.ROWS_TOP + menu_view.PITCH * (place + 0.5))
+    return f"mousemove 80 {y:.0f}", 0.05, "click 1", 0.05
 
 
 class Player:

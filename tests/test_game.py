@@ -4,46 +4,43 @@ import json
 import tomllib
 
 import numpy as np
-from display import DRAG_FIRST_SLIDER, playing
+from display import DRAG_FIRST_SLIDER, click_row, keys, playing
 from matplotlib.image import imread
 from pytest import approx
 from scenes import silkline
 
 import silkline as sl
 from silkline.engines.panda3d.controls import DEGREES_PER_PIXEL
+from silkline.game.progress import load_progress
 from silkline.game.stored import config_folder
 
 
-def test_real_keys_chain_swings_and_the_mouse_turns_the_view():
+def test_from_the_title_real_keys_pass_a_lesson_and_the_mouse_turns_the_view():
     config_folder().mkdir()
     (config_folder() / "settings.toml").write_text("drift = false")
     with playing("--json") as player:
+        player.do(*keys("Return"))
         # The right shift key is held too: it must not turn space into another button.
-        player.do("keydown 62", "keydown w", 0.3, "key space", 0.4, "mousedown 1", 10.5)
+        player.do("keydown 62", "keydown w", 0.3, "key space", 0.4, "mousedown 1", 8.0)
         player.do(*["mousemove_relative 50 0", 0.15] * 6)
         player.close_window()
         result = json.loads(player.result())
     assert result["swings"] >= 3
-    assert result["distance"] > 200
+    assert result["distance"] > 140
+    assert load_progress().value.lessons == ["swing"]
     assert result["heading"] == approx(300 * DEGREES_PER_PIXEL)
 
 
 def test_the_menu_rebinds_and_the_panel_tunes_and_both_are_saved(tmp_path):
-    def keys(*names):
-        return [step for name in names for step in (f"key {name}", 0.12)]
-
-    with playing("--json", cwd=tmp_path) as player:
+    with playing("--mode", "free", "--json", cwd=tmp_path) as player:
         player.do(
             *keys("F2", "F1"),
             *DRAG_FIRST_SLIDER,
         )
         player.do("mousemove 108 345", 0.3, "click 1", 0.3, *keys("F1"))
-        player.do(
-            *keys("Escape", "Up", "Up", "Return", "Return", "i", "Escape"),
-            "keydown i",
-            0.3,
-            "keyup i",
-        )
+        # Settings, then Controls, which is the last before Back, and then Forward.
+        player.do(*keys("Escape"), *click_row(3), *keys("Up", "Up", "Return"), *click_row(0))
+        player.do(*keys("i", "Escape", "Escape", "Escape"), "keydown i", 0.3, "keyup i")
         player.do(*keys("Escape", "Up", "Return"))
         assert json.loads(player.result())["distance"] > 1
     assert tomllib.loads((config_folder() / "settings.toml").read_text())["keys"] == {

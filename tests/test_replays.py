@@ -63,7 +63,7 @@ def test_bends_are_drawn_in_a_replay(tmp_path):
 
 
 def test_real_input_with_a_slider_and_a_respawn_verifies_and_can_be_watched(tmp_path):
-    with playing("--record", "a.silk", cwd=tmp_path) as player:
+    with playing("--mode", "free", "--record", "a.silk", cwd=tmp_path) as player:
         player.do(
             "keydown w",
             "mousedown 1",

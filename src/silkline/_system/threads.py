@@ -53,8 +53,8 @@ def uninterrupted() -> Iterator[None]:
             handler(*presses[0])
 
 
-def interruptibly(work: Callable[[], Result]) -> Result:
-    """For a long compiled call on memory of its own. Ctrl+C abandons it to finish unseen."""
+def started(work: Callable[[], Result]) -> Future[Result]:
+    """On a thread of its own, which can be abandoned."""
     outcome: Future[Result] = Future()
 
     def run() -> None:
@@ -65,6 +65,12 @@ def interruptibly(work: Callable[[], Result]) -> Result:
 
     # Not on the pool, whose threads a program waits for when it exits.
     threading.Thread(target=run, name="silkline", daemon=True).start()
+    return outcome
+
+
+def interruptibly(work: Callable[[], Result]) -> Result:
+    """For a long compiled call on memory of its own. Ctrl+C abandons it to finish unseen."""
+    outcome = started(work)
     # On Windows, Ctrl+C does not end a wait that has no time limit.
     while not wait([outcome], timeout=0.1).done:
         pass

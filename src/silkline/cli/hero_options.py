@@ -22,7 +22,7 @@ Bones = Annotated[
 ]
 
 
-def chosen_hero(file: Path | None, bones: list[str] | None) -> "Model | None":
+def named_bones(bones: list[str] | None) -> dict[str, str]:
     named: dict[str, str] = {}
     for pair in bones or ():
         role, _, name = pair.partition("=")
@@ -30,6 +30,11 @@ def chosen_hero(file: Path | None, bones: list[str] | None) -> "Model | None":
             raise BadValueError(f"--bone takes ROLE=NAME, as in --bone head=Skull, not {pair!r}.")
         if named.setdefault(role.strip(), name) != name:
             raise BadValueError(f"--bone names two bones for {role}. Leave one out.")
+    return named
+
+
+def chosen_hero(file: Path | None, bones: list[str] | None) -> "Model | None":
+    named = named_bones(bones)
     if file is None:
         if named:
             raise BadValueError("--bone is for a hero's file, and none is named. Give --hero FILE.")

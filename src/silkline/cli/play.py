@@ -2,14 +2,17 @@
 
 import math
 import re
-from contextlib import ExitStack
+from contextlib import closing
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from silkline.cli import hero_options, options, output
+from silkline.cli import hero_options, level_options, options, output
 from silkline.errors import BadValueError, suggest
+
+if TYPE_CHECKING:
+    from silkline.game.shell import Shell
 
 Size = Annotated[str, typer.Option(metavar="WxH", help="The window, in pixels.")]
 Quality = Annotated[
@@ -33,15 +36,35 @@ def check_quality(name: str | None) -> None:
         raise BadValueError(f"Unknown quality {name!r}: {suggest(name, QUALITIES)}")
 
 
+def _keep_recent(
+    game: "Shell",
+    level: Path | None,
+    reading: dict[str, Any],
+    hero: Path | None,
+    bones: list[str] | None,
+) -> None:
+    """The title offers them next time, to be read with the same options."""
+    from silkline.game.ui.title_pages import keep_recent
+
+    if level:
+        game.game.hud.notify(keep_recent("places", level, reading))
+    if hero:
+        game.game.hud.notify(keep_recent("heroes", hero, hero_options.named_bones(bones)))
+
+
 def play(
     level: options.Level = None,
     preset: options.Preset = None,
     tuning_file: options.TuningFile = None,
     seed: options.Seed = 0,
-    mode: Annotated[str, typer.Option(metavar="NAME", help="free, trial or hunt.")] = "free",
+    mode: Annotated[
+        str | None, typer.Option(metavar="NAME", help="free, trial, hunt or lessons.")
+    ] = None,
     route: options.RouteName = None,
     record: options.Record = None,
-    size: Size = "1280x720",
+    size: Annotated[
+        str | None, typer.Option(metavar="WxH", help="The window, in pixels. By default 1280x720.")
+    ] = None,
     quality: Quality = None,
     seconds: Annotated[
         float | None, typer.Option(metavar="N", help="Quit after this much play.")
@@ -54,14 +77,19 @@ def play(
     hero: hero_options.Hero = None,
     bones: hero_options.Bones = None,
 ) -> None:
-    """Play the game. With --seconds or --screenshot, it also runs with no display."""
-    from silkline.game import app, screen, window
+    """Play the game. With --seconds or --screenshot, it also runs with no display.
+
+    It opens on the title, unless it is given one of those, a level, --mode or --autopilot.
+    """
+    from silkline.game import screen, window
     from silkline.game.session import Session, check_mode
-    from silkline.replays.recorder import Recorder
+    from silkline.game.shell import Shell
     from silkline.spatial import checks
 
-    pixels, offscreen = parse_size(size), not window.has_display()
+    pixels, offscreen = parse_size("1280x720" if size is None else size), not window.has_display()
     check_quality(quality)
+    has_title = not (level or autopilot or screenshot) and mode is None and seconds is None
+    mode = "free" if mode is None else mode
     check_mode(mode)
     options.check_outputs(None, screenshot, record, inputs=(level, tuning_file, route, hero))
     if screenshot and screenshot.suffix.lower() not in (".png", ".jpg"):
@@ -82,29 +110,41 @@ def play(
     world = options.chosen_world(level, seed, detail=True)
     with output.reading("Starting the game"):
         session = Session(world, tuning, autopilot=autopilot, route=route)
-        session.start_mode(mode)
-        game = app.Game(session, screen.Options(pixels, offscreen, quality, tuning_file, model))
-    with ExitStack() as stack:
-        stack.callback(game.close)
-        if record:
-            stack.enter_context(Recorder(session.hero, record))
+        session.show_off() if has_title else session.start_mode(mode)
+        reading = level_options.current.get({"detail": True})
+        game = Shell(
+            session,
+            screen.Options(pixels, offscreen, quality, tuning_file, model),
+            record=record,
+            hero_file=hero,
+            detail=reading["detail"],
+        )
+    del world, session
+    with closing(game):
+        game.show_title() if has_title else game.start_recording()
+        if size is None and screenshot is None:
+            game.apply_full_screen()
+        if not offscreen:
+            _keep_recent(game, level, reading, hero, bones)
         game.draw_first_frame()
         if not offscreen:
             output.say("Playing. Escape opens the menu.")
         game.run(seconds)
         if screenshot:
-            game.screenshot(screenshot)
+            game.game.screenshot(screenshot)
             output.say(f"Wrote {screenshot}")
-    swings, look = session.tally["attach"], session.camera.look
+    if game.unwritten_record:
+        output.say(f"Nothing was played, so {record} was not written.")
+    swings, look = game.swings, game.session.camera.look
     if as_json:
         heading = math.degrees(math.atan2(look.x, look.y))
         output.print_json(
             {
                 "seconds": game.played,
                 "swings": swings,
-                "distance": session.distance,
+                "distance": game.distance,
                 "heading": heading,
             }
         )
     else:
-        print(f"{swings} swings and {session.distance:.0f} m in {game.played:.0f} s.")
+        print(f"{swings} swings and {game.distance:.0f} m in {game.played:.0f} s.")

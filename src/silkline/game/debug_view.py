@@ -25,6 +25,10 @@ class DebugView:
         self._key.hide()
         self._trail: deque[Vec3] = deque(maxlen=TRAIL_POINTS)
 
+    def destroy(self) -> None:
+        self._root.remove_node()
+        self._key.destroy()
+
     def toggle(self) -> None:
         self._key.show() if self._key.is_hidden() else self._key.hide()
         self._root.node().remove_all_children()

@@ -3,6 +3,7 @@
 import time
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from silkline.animation.rigs.model import Model
 from silkline.game import window
@@ -11,6 +12,7 @@ from silkline.game.quality import QUALITIES, quality_for
 from silkline.game.settings import load_settings
 from silkline.game.sound import Sound
 from silkline.game.stage import Stage
+from silkline.game.ui.scale import anchors
 from silkline.world import World
 
 OFFSCREEN_FRAME = 1.0 / 60.0
@@ -25,24 +27,44 @@ class Options:
     hero: Model | None = None
 
 
-class Screen:
-    def __init__(self, world: World, options: Options) -> None:
-        self._options, self._stored = options, load_settings()
+class Display:
+    """The window, the sound and the settings, which outlast a change of place."""
+
+    def __init__(self, options: Options) -> None:
+        self.options, self.stored = options, load_settings()
         self._fitting_quality = "high"
-        samples = QUALITIES[self._wanted_quality()].multisamples
+        samples = QUALITIES[self.quality].multisamples
         self.base = window.open_window(options.size, options.offscreen, samples)
         self._fitting_quality = quality_for(self.base.win.get_gsg().get_driver_renderer())
-        self._quality = self._wanted_quality()
-        if samples and not QUALITIES[self._quality].multisamples:
+        if samples and not QUALITIES[self.quality].multisamples:
             # A multisampled window slows a software renderer, even with antialiasing off.
             self.base.destroy()
             self.base = window.open_window(options.size, options.offscreen, 0)
-        self.stage = Stage(self.base, world, QUALITIES[self._quality], options.hero)
-        self.hud, self.sound = Hud(self.base, world._level.credit), Sound(self.base)
-        self.sound.set_volume(self._stored.value.volume)
-        self.hud.notify(self._stored.problem)
+        self.sound = Sound(self.base)
+        self.sound.set_volume(self.stored.value.volume)
         self.base.userExit = self.quit
-        self.played, self._is_running = 0.0, True
+        self.is_running = True
+
+    @property
+    def quality(self) -> str:
+        wanted = self.options.quality or self.stored.value.quality
+        return self._fitting_quality if wanted == "auto" else wanted
+
+    def quit(self) -> None:
+        self.is_running = False
+
+    def nodes(self) -> set[Any]:
+        """All that hangs straight from the scene, the camera and the screen."""
+        base = self.base
+        roots = base.render, base.camera, base.cam, base.render2d, base.aspect2d, *anchors(base)
+        return {child for root in roots for child in root.children}
+
+
+class Loop:
+    """Runs frames on a display."""
+
+    def __init__(self, display: Display) -> None:
+        self.display, self.base, self.played = display, display.base, 0.0
 
     def frame(self, seconds: float) -> None:
         """All our work for one frame. Panda3D's task manager then draws it."""
@@ -55,16 +77,30 @@ class Screen:
 
     def run(self, seconds: float | None = None) -> None:
         """Run until the player quits, or for the given seconds of play."""
-        last = time.perf_counter()
-        while self._is_running and (seconds is None or self.played < seconds):
+        last, offscreen = time.perf_counter(), self.display.options.offscreen
+        while self.display.is_running and (seconds is None or self.played < seconds):
             now = time.perf_counter()
-            self.frame(OFFSCREEN_FRAME if self._options.offscreen else now - last)
+            self.frame(OFFSCREEN_FRAME if offscreen else now - last)
             last = now
-            if not self._options.offscreen:
+            if not offscreen:
                 self.base.task_mgr.step()
 
     def quit(self) -> None:
-        self._is_running = False
+        self.display.quit()
+
+
+class Screen(Loop):
+    """It opens a window of its own, unless it is lent a `display`."""
+
+    def __init__(self, world: World, options: Options, display: Display | None = None) -> None:
+        super().__init__(display or Display(options))
+        self._options, self._stored = options, self.display.stored
+        self._lent_nodes = display.nodes() if display else None
+        self._quality, self.sound = self.display.quality, self.display.sound
+        self.stage = Stage(self.base, world, QUALITIES[self._quality], options.hero)
+        self.hud = Hud(self.base, world._level.credit)
+        self.hud.notify(self._stored.problem)
+        self._stored.problem = ""
 
     def screenshot(self, path: Path) -> None:
         self.stage.refresh_shadows()
@@ -73,8 +109,9 @@ class Screen:
         window.save_screenshot(self.base, path)
 
     def close(self) -> None:
-        self.base.destroy()
-
-    def _wanted_quality(self) -> str:
-        wanted = self._options.quality or self._stored.value.quality
-        return self._fitting_quality if wanted == "auto" else wanted
+        if self._lent_nodes is None:
+            self.base.destroy()
+            return
+        self.stage.destroy()
+        for node in self.display.nodes() - self._lent_nodes:
+            node.remove_node()

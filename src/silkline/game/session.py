@@ -6,8 +6,9 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from silkline.camera import CameraView, ChaseCamera
-from silkline.errors import BadValueError, suggest
+from silkline.errors import BadValueError, SilklineError, suggest
 from silkline.game.modes.hunt import DroneHunt
+from silkline.game.modes.lessons import Lessons
 from silkline.game.modes.mode import Mode
 from silkline.game.modes.trial import TimeTrial
 from silkline.game.shore import Shore
@@ -40,6 +41,11 @@ MODES = {
     ),
     "hunt": ModeKind(
         "Drone hunt", "Web the drones, from behind.", lambda session: DroneHunt(session.world)
+    ),
+    "lessons": ModeKind(
+        "Lessons",
+        "One move at a time.",
+        lambda session: Lessons(session.hero.tuning, saved=not session.autopilot),
     ),
 }
 # This far below the level, in metres, the hero has fallen off it.
@@ -100,8 +106,9 @@ class Session:
     ) -> None:
         self.world: World = world
         self.route: str | None = route
-        self.autopilot = autopilot
-        self.hero = Swinger(world, world.spawn, facing=world.spawn_facing, tuning=tuning)
+        self.autopilot: bool = autopilot
+        self.is_showing_off = False
+        self.hero: Swinger = Swinger(world, world.spawn, facing=world.spawn_facing, tuning=tuning)
         self.camera = ChaseCamera(world, world.spawn_facing)
         self.mode = Mode()
         self._tour = Tour(_tour_routes(world, route)) if autopilot else None
@@ -135,14 +142,29 @@ class Session:
 
     def start_mode(self, mode: str | Mode) -> None:
         """Takes a name from `MODES`, or a mode that is already made."""
-        if isinstance(mode, str):
-            check_mode(mode)
-            mode = MODES[mode].make(self)
+        was_showing_off = self.is_showing_off
+        self.autopilot &= not was_showing_off
+        try:
+            if isinstance(mode, str):
+                check_mode(mode)
+                mode = MODES[mode].make(self)
+        except SilklineError:
+            self.autopilot |= was_showing_off
+            raise
+        if was_showing_off:
+            self.is_showing_off, self._tour = False, None
         self.mode.close()
         self.mode = mode
         self.respawn()
 
+    def show_off(self) -> None:
+        """The autopilot tours the place for the title, uncounted, until a mode starts."""
+        self._tour = Tour(_tour_routes(self.world, self.route))
+        self.mode.close()
+        self.mode, self.autopilot, self.is_showing_off = Mode(), True, True
+
     def respawn(self) -> None:
+        self.mode.wants_restart = False
         self.camera.face(self.mode.start(self.hero))
         if self.autopilot and isinstance(self.mode, TimeTrial):
             self._tour = Tour([self.mode.route], starts_itself=False)
@@ -151,12 +173,13 @@ class Session:
         self._input = input if self._tour is None else self._input
         self.state = self.hero.advance(seconds, input, self._before_tick)
         self.mode.after_frame(self.hero, self.state)
-        self.tally.update(event.kind for event in self.state.events)
-        self.distance += math.hypot(*self.state.velocity) * seconds
+        if not self.is_showing_off:
+            self.tally.update(event.kind for event in self.state.events)
+            self.distance += math.hypot(*self.state.velocity) * seconds
         if self._tour is not None:
             follow_look(self.camera, self._input.look, seconds, at_once=self._tour.has_jumped)
             self._tour.has_jumped = False
-        if self.state.position.z < self._floor:
+        if self.state.position.z < self._floor or self.mode.wants_restart:
             self.respawn()
         self.view = self.camera.update(self.state, seconds)
         self._foresee(seconds)

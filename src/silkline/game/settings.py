@@ -6,6 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from silkline.engines.panda3d.controls import KEYS
 from silkline.errors import suggest
+from silkline.game.costumes import COSTUMES
 from silkline.game.quality import QUALITIES
 from silkline.game.stored import Stored, config_folder
 
@@ -52,9 +53,17 @@ class Settings(BaseModel):
     drift: bool = setting("Camera", "Drift behind the motion", True)
     tilt: bool = setting("Camera", "Tilt for climbs and dives", True)
     give: bool = setting("Camera", "Look along walls", True)
+    costume: str = "teal"
     # Only the bindings that the player has changed.
     keys: dict[str, str] = {}
     pad: dict[str, str] = {}
+
+    @field_validator("costume")
+    @classmethod
+    def _is_a_costume(cls, name: str) -> str:
+        if name not in COSTUMES:
+            raise ValueError(f"unknown costume {name!r}: {suggest(name, COSTUMES)}")
+        return name
 
     @field_validator("keys", "pad")
     @classmethod

@@ -91,6 +91,21 @@ class Stage:
         if self._parts.update():
             self.refresh_shadows()
 
+    def change_hero(self, hero: Model | None) -> None:
+        old, self.figure = self.figure, Figure(self._base.render, model=hero)
+        self.figure.root.show_through(HERO_SHADOW)
+        self.figure.root.set_state(old.root.get_state())
+        self._layers = [
+            (self.figure.root, *layer[1:]) if layer[0] == old.root else layer
+            for layer in self._layers
+        ]
+        old.destroy()
+
+    def destroy(self) -> None:
+        """Its nodes are left to whoever clears the scene."""
+        if self._lighting is not None:
+            self._lighting.destroy()
+
     def refresh_shadows(self) -> None:
         if self._lighting is not None:
             self._lighting.refresh()

@@ -62,6 +62,14 @@ def open_window(size: tuple[int, int], offscreen: bool, multisamples: int) -> An
     return base
 
 
+def fill_screen(base: Any, fills: bool, window_size: tuple[int, int]) -> None:
+    """At the desktop's own size, so that the monitor need not change its mode."""
+    if isinstance(base.win, core.GraphicsWindow) and base.win.is_fullscreen() != fills:
+        desktop = base.pipe.get_display_width(), base.pipe.get_display_height()
+        size = desktop if fills and all(desktop) else window_size
+        base.win.request_properties(core.WindowProperties(fullscreen=fills, size=size))
+
+
 def save_screenshot(base: Any, path: PathLike) -> None:
     picture = core.PNMImage()
     base.win.get_screenshot(picture)

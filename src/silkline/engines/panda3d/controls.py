@@ -12,7 +12,7 @@ from panda3d.core import ButtonHandle, ButtonRegistry, ButtonThrower, InputDevic
 
 from silkline._core.model.buttons import BINDINGS
 from silkline.engines._bindings import check_action, named_bindings
-from silkline.engines.panda3d._gamepad import Gamepad
+from silkline.engines.panda3d._gamepad import SONY, Gamepad
 from silkline.engines.panda3d._viewport import check_base
 from silkline.engines.panda3d.pointer import Pointer
 from silkline.input import BUTTONS, Input
@@ -102,10 +102,13 @@ class Controls:
         self.sensitivity, self.invert = checks.positive(sensitivity, "sensitivity"), invert
         # Told of every press, as ("keys" or "pad", the button). For menus and rebinding.
         self.on_press: Callable[[str, str], None] | None = None
+        # "keys" or "pad", for prompts. The mouse counts as the keys.
+        self.last_device = "keys"
         self._base, self._pointer = base, Pointer(base.win)
         self._gamepad: Gamepad | None = None
         self._was_zipping = False
         self._down: set[tuple[str, str]] = set()
+        self._used_up: set[tuple[str, str]] = set()
         self._changes: dict[str, deque[bool]] = {action: deque(maxlen=4) for action in ACTIONS}
         self._events, self._prefix = DirectObject(), f"silkline-{id(self)}"
         self._thrower = self._listen_to_window() if base.mouseWatcher else None
@@ -151,11 +154,32 @@ class Controls:
         if not self._is_guest:
             self._pointer.hold(holds)
 
+    @property
+    def stick(self) -> tuple[float, float]:
+        """The left stick, to the right and up, even while it is not `enabled`."""
+        return self._stick("left_x", "left_y")
+
+    @property
+    def _has_sony_pad(self) -> bool:
+        return self._gamepad is not None and self._gamepad.device.vendor_id == SONY
+
+    def is_pressed(self, device: str, button: str) -> bool:
+        """Whatever the button is bound to, and even while it is not `enabled`."""
+        return (device, button) in self._down
+
+    def use_up(self, device: str, button: str) -> None:
+        """A press that a menu has taken asks for nothing, however long it is held."""
+        self._used_up |= {(device, button)} & self._down
+
     def turn(self, seconds: float) -> tuple[float, float]:
         """Degrees to the right and up since the last call, for `ChaseCamera.turn`."""
         self._poll_pad()
         right, down = self._pointer.movement()
         x, y = self._stick("right_x", "right_y")
+        if right or down:
+            self.last_device = "keys"
+        elif x or y or any(self.stick):
+            self.last_device = "pad"
         # Squaring the stick leaves room for fine aim near its centre.
         stick = math.hypot(x, y) * STICK_DEGREES_PER_SECOND * seconds * self.enabled
         yaw, pitch = right * DEGREES_PER_PIXEL + x * stick, -down * DEGREES_PER_PIXEL + y * stick
@@ -208,7 +232,7 @@ class Controls:
 
     def _is_held(self, action: str) -> bool:
         buttons = ("keys", self.keys.get(action)), ("pad", self.pad.get(action))
-        return self.enabled and not self._down.isdisjoint(buttons)
+        return self.enabled and not (self._down - self._used_up).isdisjoint(buttons)
 
     def _listen_to_window(self) -> Any:
         thrower = ButtonThrower(self._prefix)
@@ -242,9 +266,12 @@ class Controls:
         if ((device, name) in self._down) == is_down:
             return
         self._down ^= {(device, name)}
+        self._used_up.discard((device, name))
         for action, button in (self.keys if device == "keys" else self.pad).items():
             if button == name and self.enabled:
                 self._changes[action].append(self._is_held(action))
+        if is_down:
+            self.last_device = device
         if is_down and self.on_press is not None:
             self.on_press(device, name)
 
@@ -268,7 +295,7 @@ class Controls:
                 self._connect(device)
 
     def _drop_pad(self) -> None:
-        self._gamepad = None
+        self._gamepad, self.last_device = None, "keys"
         self._let_go_of("pad")
 
     def _poll_each_frame(self, task: Any) -> Any:

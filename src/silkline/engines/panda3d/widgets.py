@@ -39,16 +39,30 @@ def _font_file() -> Path:
     return Path(spec.origin).parent / "mpl-data/fonts/ttf" / carried.name
 
 
+def _loaded_font(file: Path, pixels: int) -> Any:
+    loaded = core.DynamicTextFont(core.Filename.from_os_specific(str(file)))
+    loaded.pixels_per_unit, loaded.page_size = pixels, (512, 512)
+    loaded.minfilter = core.SamplerState.FT_linear_mipmap_linear
+    return loaded
+
+
 @cache
 def font() -> Any:
     """DejaVu Sans, which comes with Matplotlib. Panda3D's own font has only ASCII."""
     file = _font_file()
-    if not file.is_file():
-        return core.TextNode.get_default_font()
-    loaded = core.DynamicTextFont(core.Filename.from_os_specific(str(file)))
-    loaded.pixels_per_unit, loaded.page_size = 48, (512, 512)
-    loaded.minfilter = core.SamplerState.FT_linear_mipmap_linear
-    return loaded
+    return _loaded_font(file, 48) if file.is_file() else core.TextNode.get_default_font()
+
+
+@cache
+def display_font() -> Any:
+    """For large headings."""
+    file = _font_file().with_name("DejaVuSans-BoldOblique.ttf")
+    return _loaded_font(file, 112) if file.is_file() else font()
+
+
+def printable(text: str) -> str:
+    """Control characters are Panda3D's markup, and users' text must stay text."""
+    return "".join(c if c.isprintable() or c in "\n\N{NO-BREAK SPACE}" else " " for c in text)
 
 
 class Label:
@@ -64,28 +78,38 @@ class Label:
         colour: Colour = WHITE,
         wrap: float = 0.0,
         backed: bool = False,
+        shadowed: bool = True,
     ) -> None:
         self._node, self._text = core.TextNode("label"), ""
         self._node.font, self._node.align, self._node.text_color = font(), ALIGNMENTS[align], colour
-        self._node.shadow, self._node.shadow_color = (0.06, 0.06), (0, 0, 0, 0.8)
+        if shadowed:
+            self._node.shadow, self._node.shadow_color = (0.06, 0.06), (0, 0, 0, 0.8)
         if backed:
             # A dark card keeps the text readable against lit windows.
             self._node.card_color = (*BACKDROP[:3], 0.6)
             self._node.set_card_as_margin(0.5, 0.5, 0.15, 0.15)
-        if wrap:
-            self._node.wordwrap = wrap / size
         self.path = parent.attach_new_node(self._node)
         self.path.set_pos(x, 0, y)
         self.path.set_scale(size)
+        if wrap:
+            self.wrap_at(wrap)
         self.say(text)
+
+    @property
+    def width(self) -> float:
+        return float(self._node.get_width() * self.path.get_sx())
+
+    @property
+    def height(self) -> float:
+        return float(self._node.get_height() * self.path.get_sz()) if self._text else 0.0
+
+    def wrap_at(self, width: float) -> None:
+        self._node.wordwrap = width / self.path.get_sx()
 
     def say(self, text: str) -> None:
         if text != self._text:
             self._text = text
-            # Control characters are Panda3D's markup, and users' text must stay text.
-            self._node.text = "".join(
-                c if c.isprintable() or c in "\n\N{NO-BREAK SPACE}" else " " for c in text
-            )
+            self._node.text = printable(text)
 
 
 def backdrop(parent: Any, left: float, right: float, bottom: float, top: float) -> Any:

@@ -42,6 +42,8 @@ class Mode:
         self.recorder: Recorder | None = None
         # Set when the mode is won or lost, and cleared by `start`.
         self.outcome: Outcome | None = None
+        # Set to have the session call `start`, and turn the view as that says.
+        self.wants_restart = False
 
     @property
     def status(self) -> str:
