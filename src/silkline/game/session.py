@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from silkline.camera import CameraView, ChaseCamera
 from silkline.errors import BadValueError, SilklineError, suggest
+from silkline.game.courses import Catalogue, CourseRace, CourseTour
 from silkline.game.modes.hunt import DroneHunt
 from silkline.game.modes.lessons import Lessons
 from silkline.game.modes.mode import Mode
@@ -34,6 +35,11 @@ class ModeKind(NamedTuple):
 
 MODES = {
     "free": ModeKind("Free swing", "The whole place, at your own pace.", lambda session: Mode()),
+    "course": ModeKind(
+        "Courses",
+        "Corners, roofs, a dive and a glide, for medals.",
+        lambda session: session.courses.race(),
+    ),
     "trial": ModeKind(
         "Time trial",
         "One street, against the clock and your own ghost.",
@@ -111,7 +117,10 @@ class Session:
         self.hero: Swinger = Swinger(world, world.spawn, facing=world.spawn_facing, tuning=tuning)
         self.camera = ChaseCamera(world, world.spawn_facing)
         self.mode = Mode()
-        self._tour = Tour(_tour_routes(world, route)) if autopilot else None
+        self._tour: Tour | CourseTour | None = (
+            Tour(_tour_routes(world, route)) if autopilot else None
+        )
+        self._courses = Catalogue(world, tuning)
         self.state = self.hero.state
         self.view: CameraView = self.camera.update(self.state, 0.0)
         self.preview: AnchorPreview | None = None
@@ -129,6 +138,13 @@ class Session:
     @property
     def has_crosshair(self) -> bool:
         return self.hero.tuning._needs_crosshair
+
+    @property
+    def courses(self) -> Catalogue:
+        """Those of this level, for the tuning as it is now."""
+        if self._courses.tuning != self.hero.tuning:
+            self._courses = Catalogue(self.world, self.hero.tuning)
+        return self._courses
 
     def aim_point(self) -> Vec3:
         tuning = self.hero.tuning
@@ -168,6 +184,8 @@ class Session:
         self.camera.face(self.mode.start(self.hero))
         if self.autopilot and isinstance(self.mode, TimeTrial):
             self._tour = Tour([self.mode.route], starts_itself=False)
+        if self.autopilot and isinstance(self.mode, CourseRace):
+            self._tour = CourseTour(self.mode)
 
     def advance(self, seconds: float, input: Input) -> None:
         self._input = input if self._tour is None else self._input

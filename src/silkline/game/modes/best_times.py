@@ -6,6 +6,7 @@ import time
 import uuid
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -41,15 +42,18 @@ def load_best_times() -> Stored[BestTimes]:
     return Stored(config_folder() / "best_times.toml", BestTimes, VERSION)
 
 
-def key_of(world: World, route: Route, tuning: Tuning) -> str:
-    """By what differs from the preset, so that a knob added later leaves old times in place."""
-    facts = [
-        world._identity()["digest"],
-        route.points.round(1).tolist(),
-        tuning._preset,
-        sorted(tuning._changes().items()),
-    ]
+def digest_of(*facts: Any) -> str:
     return hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:16]
+
+
+def tuning_facts(tuning: Tuning) -> tuple[Any, ...]:
+    """What differs from the preset, so that a knob added later leaves old times in place."""
+    return tuning._preset, sorted(tuning._changes().items())
+
+
+def key_of(world: World, route: Route, tuning: Tuning) -> str:
+    shape = world._identity()["digest"]
+    return digest_of(shape, route.points.round(1).tolist(), *tuning_facts(tuning))
 
 
 def ghost_file(key: str) -> Path:
@@ -68,7 +72,7 @@ def new_scratch_file() -> Path:
     return file
 
 
-def offer(stored: Stored[BestTimes], key: str, run: Best, recording: Path | None) -> str:
+def offer(stored: Stored[Any], key: str, run: Best, recording: Path | None) -> str:
     """Keep a run and its ghost, if no game has stored a better. Returns what to tell the player."""
     verdict = ""
     try:
