@@ -58,7 +58,10 @@ def play(
     tuning_file: options.TuningFile = None,
     seed: options.Seed = 0,
     mode: Annotated[
-        str | None, typer.Option(metavar="NAME", help="free, trial, hunt or lessons.")
+        str | None, typer.Option(metavar="NAME", help="free, course, trial, hunt or lessons.")
+    ] = None,
+    course: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Race corners, roofs, dive or glide.")
     ] = None,
     route: options.RouteName = None,
     record: options.Record = None,
@@ -79,15 +82,22 @@ def play(
 ) -> None:
     """Play the game. With --seconds or --screenshot, it also runs with no display.
 
-    It opens on the title, unless it is given one of those, a level, --mode or --autopilot.
+    It opens on the title, unless it is given one of those, a level, --mode, --course or
+    --autopilot.
     """
     from silkline.game import screen, window
+    from silkline.game.courses import check_course
     from silkline.game.session import Session, check_mode
     from silkline.game.shell import Shell
     from silkline.spatial import checks
 
     pixels, offscreen = parse_size("1280x720" if size is None else size), not window.has_display()
     check_quality(quality)
+    if course is not None:
+        check_course(course)
+        if mode not in (None, "course"):
+            raise BadValueError(f"--course does not go with --mode {mode}. Leave out one of them.")
+        mode = "course"
     has_title = not (level or autopilot or screenshot) and mode is None and seconds is None
     mode = "free" if mode is None else mode
     check_mode(mode)
@@ -110,7 +120,10 @@ def play(
     world = options.chosen_world(level, seed, detail=True)
     with output.reading("Starting the game"):
         session = Session(world, tuning, autopilot=autopilot, route=route)
-        session.show_off() if has_title else session.start_mode(mode)
+        if has_title:
+            session.show_off()
+        else:
+            session.start_mode(mode if course is None else session.courses.race(course))
         reading = level_options.current.get({"detail": True})
         game = Shell(
             session,
