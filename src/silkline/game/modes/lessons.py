@@ -14,7 +14,7 @@ from silkline.riders import rider
 from silkline.riders.routes import find_route
 from silkline.spatial import bearing
 from silkline.spatial.values import Vec3
-from silkline.state import State
+from silkline.state import Event, State
 from silkline.swinger import Swinger
 from silkline.tuning import Tuning
 
@@ -22,8 +22,11 @@ from silkline.tuning import Tuning
 PRAISE_SECONDS = 1.5
 # A web counts as a swing once it has carried the hero this many metres.
 REAL_SWING = 10.0
-# The cue to jump shows between these climbs, in degrees. It is early, to give time to react.
-CUE_CLIMBS = 5.0, 40.0
+# The cue to jump shows between these climbs, in degrees, on a web this many seconds old. That is a
+# fifth of a second before the jump would be a good one, which is about the time to react.
+CUE_CLIMBS, CUE_AGE = (7.0, 40.0), 0.97
+# After this many seconds of one lesson, the prompt offers ways out.
+PATIENCE = 20.0
 # A lesson in the sky begins this far above the street, or above the roof that is there, in metres.
 SKY_HEIGHT = 170.0
 # A swing this many seconds after a dive still comes out of it.
@@ -37,9 +40,9 @@ class Deeds:
     def __init__(self, state: State) -> None:
         # The count of each kind of event, the metres gone in each mode, and those named below.
         self.tally: defaultdict[str, float] = defaultdict(float)
-        self.state = state
+        self.state, self.began = state, state.time
         self._carried = self._dived = self._turn = 0.0
-        self._dive_ended = -math.inf
+        self._dive_ended = self._attached = -math.inf
 
     def note(self, state: State) -> None:
         before, self.state, tally = self.state, state, self.tally
@@ -50,7 +53,7 @@ class Deeds:
         for event in state.events:
             tally[event.kind] += 1
             if event.kind == "attach":
-                self._carried = 0.0
+                self._carried, self._attached = 0.0, event.time
             elif event.kind == "dive":
                 self._dived = 0.0
             elif event.kind == "jump" and event.reason == "launch":
@@ -73,7 +76,8 @@ class Deeds:
         velocity = self.state.velocity
         climb = math.degrees(math.atan2(velocity.z, norm(flatten(velocity))))
         is_rising = CUE_CLIMBS[0] < climb < CUE_CLIMBS[1]
-        return self.state.mode == "swing" and self._carried > 2.0 * REAL_SWING and is_rising
+        is_ridden = self.state.time - self._attached > CUE_AGE
+        return self.state.mode == "swing" and is_ridden and is_rising
 
 
 class Step(NamedTuple):
@@ -165,6 +169,10 @@ def lessons_for(tuning: Tuning) -> list[Lesson]:
     return [lesson for lesson in LESSONS if lesson.suits(tuning)]
 
 
+def _is_jump_off_a_web(event: Event) -> bool:
+    return event.kind == "jump" and event.reason == "rope"
+
+
 class Lessons(Mode):
     """From the first that is not done, unless `first` names one. An autopilot's are not `saved`."""
 
@@ -201,6 +209,8 @@ class Lessons(Mode):
             pips = min(int(step.amount), 5)
             full = int(pips * deeds.tally[step.deed] / step.amount)
             text += "   " + "\N{BLACK CIRCLE}" * full + "\N{WHITE CIRCLE}" * (pips - full)
+        if deeds.state.time - deeds.began > PATIENCE:
+            return text + "\n{respawn} for a fresh start, or {menu} to skip"
         return text + "\n{menu} to skip" * (self._index == 0)
 
     def start(self, hero: Swinger) -> Vec3:
@@ -235,6 +245,8 @@ class Lessons(Mode):
         elif self.lesson.start == "sky" and state.mode in ("ground", "perch"):
             self.messages.append("Once more, from the top.")
             self.wants_restart = True
+        elif self.lesson.name == "release" and any(map(_is_jump_off_a_web, state.events)):
+            self.messages.append("Not quite. Ride the web for a second, until it starts to lift you.")
 
     def _step(self) -> Step | None:
         tally = self._deeds.tally if self._deeds else {}
