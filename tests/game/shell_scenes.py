@@ -17,13 +17,16 @@ from test_gamepad import DUALSENSE, Pad
 
 import silkline as sl
 from silkline.game.costumes import COSTUMES
+from silkline.game.modes import best_times
 from silkline.game.modes.mode import Mode, Outcome
+from silkline.game.modes.trial import MEDALS
 from silkline.game.progress import load_progress
 from silkline.game.screen import Options
 from silkline.game.session import Session
 from silkline.game.settings import TEXT_SIZES, load_settings, offers
 from silkline.game.shell import RESULT_DEAF, Shell
 from silkline.game.ui.navigation import REPEAT_DELAY, REPEAT_INTERVAL
+from silkline.riders.routes import find_route
 
 FRAME = 0.05
 mouse = SimpleNamespace(x=0.9, y=0.9)
@@ -155,7 +158,15 @@ def every_page_fits_at_the_largest_text_and_every_setting_has_a_row():
     shell.save_settings()
     pages = dict.fromkeys(each.page for each in offers().values())
     seen, base, root = set(), shell.base, shell.navigation.view.root
-    ways = [(), ("Play",), ("Place", "Open a file"), ("Hero",), ("Settings", "Controls")]
+    ways = [
+        (),
+        ("Play", "Courses"),
+        ("Play", "Time trial"),
+        ("Play",),
+        ("Place", "Open a file"),
+        ("Hero",),
+        ("Settings", "Controls"),
+    ]
     for way in [*ways, *(("Settings", page) for page in pages)]:
         shell.menu.back_to_first()
         for text in way:
@@ -244,6 +255,21 @@ def a_result_ignores_mashing_and_then_starts_again():
     assert (shell.menu.is_open, mode.outcome) == (False, None)
 
 
+def a_best_time_is_listed_with_its_medal():
+    session = shell.session
+    route, stored = find_route(session.world, None), best_times.load_best_times()
+    seconds = route.length / dict(MEDALS)["Silver"] - 0.01
+    run = best_times.Best(
+        level=session.world._level.name, route=route.name, seconds=seconds, splits=[]
+    )
+    best_times.offer(stored, best_times.key_of(session.world, route, ARCADE), run, None)
+    choose("Play", "Time trial")
+    row = shell.menu.sheet.rows[0]
+    assert (row.medal, row.value) == ("Silver", f"Silver, best {seconds:.2f} s")
+    tap("enter")
+    assert f"best {seconds:.2f}" in session.mode.status
+
+
 def a_recording_runs_from_the_first_play_to_the_title():
     shell.unwritten_record = Path("a.silk")
     wait(0.3)
@@ -266,6 +292,7 @@ SCENES = [
     prompts_follow_the_device_the_bindings_and_the_layout,
     a_costume_is_worn_and_saved,
     a_result_ignores_mashing_and_then_starts_again,
+    a_best_time_is_listed_with_its_medal,
     a_recording_runs_from_the_first_play_to_the_title,
     a_bad_file_is_explained_and_a_good_one_is_remembered,
     a_change_of_place_leaves_nothing_behind,

@@ -82,6 +82,7 @@ class Shell(Loop):
 
     def frame(self, seconds: float) -> None:
         self.waiting.update()
+        self.mode_pages.update()
         self._notice_outcome(min(seconds, LONGEST_FRAME))
         self.navigation.update(seconds)
         game, session, in_menu = self.game, self.session, self.menu.is_open
@@ -103,16 +104,18 @@ class Shell(Loop):
             self._stop_recording()
         except SilklineError as error:
             self.game.hud.notify(str(error))
-        self.session.show_off()
+        try:
+            self.session.show_off()
+        except SilklineError as error:
+            # The file that `--route` named has gone since the game began.
+            self.session.route = None
+            self.session.show_off()
+            self.game.hud.notify(str(error))
         self.game.panel.visible = False
         self.menu.open(self._title_pages.first, can_close=False)
 
     def play(self, mode: str | Mode) -> None:
-        try:
-            self.session.start_mode(mode)
-        except SilklineError as error:
-            self.waiting.complain(error)
-            return
+        self.session.start_mode(mode)
         self.menu.close()
         self._is_new = not load_progress().value.lessons
         try:
@@ -219,4 +222,7 @@ class Shell(Loop):
         elif is_free and self._outcome and getattr(self.controls, device).get("respawn") == button:
             self.resume_with(self.session.respawn)
         else:
-            self.navigation.press(device, button)
+            try:
+                self.navigation.press(device, button)
+            except SilklineError as error:
+                self.waiting.complain(error)

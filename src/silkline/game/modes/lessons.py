@@ -137,6 +137,7 @@ LESSONS = (
             Step("Look at a roof's edge until a triangle shows, and press {zip_to}", "perch"),
             Step("Press {jump} to launch from the perch", "launches"),
         ),
+        "spawn",
         suits=lambda tuning: tuning.zip.enabled and tuning.zip.perch,
     ),
     Lesson(
@@ -246,7 +247,9 @@ class Lessons(Mode):
             self.messages.append("Once more, from the top.")
             self.wants_restart = True
         elif self.lesson.name == "release" and any(map(_is_jump_off_a_web, state.events)):
-            self.messages.append("Not quite. Ride the web for a second, until it starts to lift you.")
+            self.messages.append(
+                "Not quite. Ride the web for a second, until it starts to lift you."
+            )
 
     def _step(self) -> Step | None:
         tally = self._deeds.tally if self._deeds else {}
