@@ -1,26 +1,25 @@
-"""A frame of the game in Manhattan, low quality at 640x360: `uv run python benchmarks/game.py`.
+"""The game on `low`, beside an older commit's: `uv run python benchmarks/game.py fd3b4ab`.
 
-It draws off screen, so on a machine with no graphics card it measures software rendering.
-`--quick` leaves out the ten minutes of the memory test, and `--detail` measures only what
-detail costs.
+Each version runs its own `silkline play` at 640x360, in a process of its own, and they take turns.
+They draw off screen, so with no graphics card this measures software rendering. The older one may
+need a minute to compile. `--rates` or `--memory` measures only that.
 """
 
+import os
 import sys
+import tempfile
 import time
-from functools import partial
 
-import numpy as np
-from common import MANHATTAN, megabytes, seconds, show
-
-import silkline as sl
-from silkline.game import app, screen
-from silkline.game.session import Session
+from against import ROOT, ask, start, with_older_source
+from common import MANHATTAN, megabytes, show
 
 FRAME = 1 / 60
-
-
-def opened(session):
-    return app.Game(session, screen.Options((640, 360), offscreen=True, quality="low"))
+PLAY = ("play", "--mode", "free", "--quality", "low", "--size", "640x360", "--seconds", "1")
+LEVELS = {"the built-in city": (), "Manhattan": (str(MANHATTAN),)}
+# Turns of a second of play each, and turns of a whole look round.
+SWINGING_TURNS, GAZING_TURNS, FRAMES_A_TURN = 60, 24, 3
+# The gaze is from this far above the spawn, in metres.
+ABOVE = 120.0
 
 
 def draw(game):
@@ -29,60 +28,93 @@ def draw(game):
     game.base.win.get_screenshot()
 
 
-def frame_rate(world):
-    """By CPU time, from a frame every half second over a minute of autopilot."""
-    game = opened(session := Session(world, sl.Tuning(), autopilot=True))
-    game.draw_first_frame()
-    spent = []
-    for _ in range(120):
-        for _ in range(5):
-            session.advance(0.1, sl.Input())
-        start = time.process_time()
-        game.frame(FRAME)
+def workloads(game):
+    """Each plays on a little, and returns a figure."""
+    import silkline as sl
+
+    session = game.session
+
+    def frame_seconds():
+        """Of CPU time, on all threads. The first frame catches up with what was skipped."""
+        game.frame(0.1)
         draw(game)
-        spent.append(time.process_time() - start)
-    game.close()
-    return 1 / np.mean(spent[3:])
+        began = time.process_time()
+        for _ in range(FRAMES_A_TURN):
+            game.frame(FRAME)
+            draw(game)
+        return (time.process_time() - began) / FRAMES_A_TURN
 
+    def swinging():
+        for _ in range(9):
+            session.advance(0.1, sl.Input())
+        return frame_seconds()
 
-def cost_of_detail():
-    for name, make in (
-        ("Manhattan", partial(sl.World.load, MANHATTAN)),
-        ("the city", sl.World.city),
-    ):
-        rich, plain = (frame_rate(make(detail=detail)) for detail in (True, False))
-        show(f"frames a CPU second in {name}, with detail", rich, "fps", "without", plain)
+    def gazing():
+        session.hero.teleport(session.world.spawn + (0.0, 0.0, ABOVE))
+        session.camera.turn(360.0 / GAZING_TURNS, 0.0)
+        return frame_seconds()
 
-
-def main():
-    cost_of_detail()
-    if "--detail" in sys.argv:
-        return
-    game = opened(Session(sl.World.load(MANHATTAN, detail=True), sl.Tuning(), autopilot=True))
-    print("Renderer:", game.base.win.get_gsg().get_driver_renderer())
-    times = [(seconds(lambda: game.frame(FRAME)), seconds(lambda: draw(game))) for _ in range(2400)]
-    ours, drawing = np.array(times[10:]).T * 1e3
-    show("our Python in a frame, mean", ours.mean(), "ms", "drawing", drawing.mean())
-    rates = 1e3 / (ours + drawing)
-    show(
-        "frames a second, slowest 5%",
-        np.percentile(rates, 5),
-        "fps",
-        "the median",
-        np.median(rates),
-    )
-
-    if "--quick" in sys.argv:
-        return
-    sizes = []
-    for _ in range(10):
-        for frame in range(3600):
+    def memory():
+        """After another minute."""
+        for frame in range(round(60.0 / FRAME)):
             game.frame(FRAME)
             if frame % 20 == 0:
                 draw(game)
-        sizes.append(megabytes())
-    show("memory after 10 minutes of autopilot", sizes[-1], "MB", "after 1", sizes[0])
+        return megabytes()
+
+    return {"swinging": swinging, "gazing": gazing, "memory": memory}
+
+
+def serve(arguments):
+    """The command opens the game as it ships, and this takes the place of its loop."""
+    from silkline import cli
+    from silkline.game.screen import Screen
+
+    def answer(game, _seconds):
+        work = workloads(game)
+        for line in sys.stdin:
+            print(work[line.strip()](), file=sys.__stdout__, flush=True)
+
+    Screen.run = answer
+    os.environ.pop("DISPLAY", None)
+    with tempfile.TemporaryDirectory() as config, tempfile.TemporaryFile("w") as sys.stdout:
+        os.environ["XDG_CONFIG_HOME"] = config
+        sys.argv = ["silkline", *PLAY, *arguments]
+        try:
+            cli.main()
+        finally:
+            sys.stdout = sys.__stdout__
+
+
+def compare(older_source, commit):
+    for title, work, turns, flags in (
+        ("swinging", "swinging", SWINGING_TURNS, ["--autopilot"]),
+        ("over the roofs", "gazing", GAZING_TURNS, []),
+    ):
+        for name, level in LEVELS.items():
+            with (
+                start(__file__, ROOT / "src", *level, *flags) as now,
+                start(__file__, older_source, *level, *flags) as then,
+            ):
+                # The first turn compiles shaders.
+                pairs = [(ask(now, work), ask(then, work)) for _ in range(1 + turns)][1:]
+            new, old = (turns / sum(each) for each in zip(*pairs, strict=True))
+            show(f"Frames a CPU second, {title}, {name}", new, "fps", commit, old)
+
+
+def memory():
+    with start(__file__, ROOT / "src", "--autopilot") as game:
+        sizes = [ask(game, "memory") for _ in range(10)]
+    show("Memory after 10 minutes of autopilot", sizes[-1], "MB", "after 1", sizes[0])
+    print("Each minute:", *(f"{size:.1f}" for size in sizes))
 
 
 if __name__ == "__main__":
-    main()
+    if sys.argv[1:2] == ["--serve"]:
+        serve(sys.argv[2:])
+    else:
+        if "--memory" not in sys.argv:
+            commits = [each for each in sys.argv[1:] if not each.startswith("--")]
+            with_older_source(compare, *commits or ["fd3b4ab"])
+        if "--rates" not in sys.argv:
+            memory()
