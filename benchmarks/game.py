@@ -6,6 +6,7 @@ need a minute to compile. `--rates` or `--memory` measures only that.
 """
 
 import os
+import statistics
 import sys
 import tempfile
 import time
@@ -17,7 +18,7 @@ FRAME = 1 / 60
 PLAY = ("play", "--mode", "free", "--quality", "low", "--size", "640x360", "--seconds", "1")
 LEVELS = {"the built-in city": (), "Manhattan": (str(MANHATTAN),)}
 # Turns of a second of play each, and turns of a whole look round.
-SWINGING_TURNS, GAZING_TURNS, FRAMES_A_TURN = 60, 24, 3
+SWINGING_TURNS, GAZING_TURNS, FRAMES_A_TURN = 60, 24, 2
 # The gaze is from this far above the spawn, in metres.
 ABOVE = 120.0
 
@@ -34,15 +35,19 @@ def workloads(game):
 
     session = game.session
 
-    def frame_seconds():
-        """Of CPU time, on all threads. The first frame catches up with what was skipped."""
-        game.frame(0.1)
-        draw(game)
+    def timed_frame(seconds):
         began = time.process_time()
-        for _ in range(FRAMES_A_TURN):
-            game.frame(FRAME)
-            draw(game)
-        return (time.process_time() - began) / FRAMES_A_TURN
+        game.frame(seconds)
+        draw(game)
+        return time.process_time() - began
+
+    def frame_seconds():
+        """The mean CPU time of a second's frames, on all threads, from a few of them.
+
+        The first does what is done only now and then, such as the shadows, and counts once.
+        """
+        first, *others = (timed_frame(each) for each in (0.1, *[FRAME] * FRAMES_A_TURN))
+        return first * FRAME + statistics.mean(others) * (1.0 - FRAME)
 
     def swinging():
         for _ in range(9):
@@ -68,14 +73,14 @@ def workloads(game):
 def serve(arguments):
     """The command opens the game as it ships, and this takes the place of its loop."""
     from silkline import cli
-    from silkline.game.screen import Screen
+    from silkline.game import screen
 
     def answer(game, _seconds):
         work = workloads(game)
         for line in sys.stdin:
             print(work[line.strip()](), file=sys.__stdout__, flush=True)
 
-    Screen.run = answer
+    getattr(screen, "Loop", screen.Screen).run = answer
     os.environ.pop("DISPLAY", None)
     with tempfile.TemporaryDirectory() as config, tempfile.TemporaryFile("w") as sys.stdout:
         os.environ["XDG_CONFIG_HOME"] = config

@@ -52,6 +52,8 @@ STOREY, ROOF_SLAB = 4.0, 4.0
 ROOF = np.array([0.5, 0.49, 0.48])
 # A wall has a pale band under its top. With this for a top, it has none.
 NO_TOP = 1e5
+# A fixture taller than this, in metres, such as a crane, is part of the skyline.
+LANDMARK = 25.0
 
 
 def _greatest(values: Floats, owners: NDArray[np.int64]) -> Floats:
@@ -157,6 +159,9 @@ def build_facades(parent: Any, level: Level) -> None:
     is_building = kinds <= Kind.ROOF
     _buildings(level, is_building).reparent_to(parent)
     if not is_building.all():
-        is_bridge = kinds == Kind.BRIDGE
-        _painted(level, is_bridge).reparent_to(parent)
-        only_when_near(_painted(level, ~is_building & ~is_bridge)).reparent_to(parent)
+        heights = level.triangles[..., 2]
+        tallness = _greatest(heights.max(axis=1), level.owners)
+        tallness += _greatest(-heights.min(axis=1), level.owners)
+        is_large = (kinds == Kind.BRIDGE) | ((kinds == Kind.FIXTURE) & (tallness > LANDMARK))
+        _painted(level, is_large).reparent_to(parent)
+        only_when_near(_painted(level, ~is_building & ~is_large)).reparent_to(parent)

@@ -5,12 +5,13 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+from panda3d import core
 
 from silkline.game import streets
 from silkline.game.draping import draped
 from silkline.game.facades import HOUSE_HEIGHT
 from silkline.game.shore import banks
-from silkline.game.tiles import tiled
+from silkline.game.tiles import Range, ranged, tiled
 from silkline.levels import shapes
 from silkline.levels.level import Kind, Level
 from silkline.levels.terrain.ground import Terrain
@@ -27,15 +28,27 @@ MOST_TALL_SHARE = 0.2
 QUAY_WIDTH, WET_WIDTH, PAVED_REACH = 1.2, 0.5, 20.0
 # A tile of the hills is this many cells wide, which makes the far ones large.
 TILE_CELLS = 24
+# In metres, on `low`. Markings are drawn to the first distance. Hills give way at the second to
+# ones with cells as wide as the third. A piece that spans that distance is drawn both ways.
+MARKINGS_RANGE, FINE_HILLS_RANGE, COARSE_CELL = 650.0, 560.0, 40.0
 
 Colour = tuple[float, float, float, float]
+
+
+def _stencil(test: Any) -> Any:
+    """Draws where a pixel passes the test against 1, and sets it to 1. Each frame starts at 0."""
+    keep, mark = core.StencilAttrib.SO_keep, core.StencilAttrib.SO_replace
+    return core.StencilAttrib.make(True, test, keep, keep, mark, 1, 1, 1)
+
+
+PAINTS, PAINTS_ONCE = map(_stencil, (core.RenderAttrib.M_always, core.RenderAttrib.M_not_equal))
 
 
 class Painter:
     """Makes nodes of flat triangles, laid on a level's ground."""
 
     def __init__(self, terrain: Terrain | None) -> None:
-        self._terrain = terrain
+        self.terrain = terrain
         self._slopes = (
             [replace(terrain, heights=each) for each in _slopes(terrain)] if terrain else []
         )
@@ -48,16 +61,30 @@ class Painter:
         chart: Floats | None = None,
     ) -> Any:
         chart = triangles if chart is None else chart
-        if self._terrain is None or not len(triangles):
+        if self.terrain is None or not len(triangles):
             corners = np.pad(triangles, ((0, 0), (0, 0), (0, 1)))
             return tiled(corners, normal=(0, 0, 1), color=colour, texcoord=chart, detail=style)
-        pieces, sources = draped(self._terrain, np.concatenate([triangles, chart], axis=-1))
+        pieces, sources = draped(self.terrain, np.concatenate([triangles, chart], axis=-1))
         styles = np.broadcast_to(style, (len(triangles), 1, 4))[sources]
         return self.on_hills(pieces[..., :2], color=colour, texcoord=pieces[..., 2:], detail=styles)
 
+    def pool(self, water: Floats) -> Any:
+        """Water lies level, so only what laps up a bank has to be cut to fit the hills."""
+        if self.terrain is None or not len(water):
+            return self.layer(water, WATER)
+        levels = self.terrain.height_at(water).min(axis=1)[:, None]
+        pieces, sources = draped(self.terrain, water)
+        heights = self.terrain.height_at(pieces)
+        is_raised = (heights > levels[sources] + 0.01).any(axis=1)
+        corners = [
+            np.dstack([water, levels.repeat(3, axis=1)]),
+            np.dstack([pieces, heights])[is_raised],
+        ]
+        return tiled(np.concatenate(corners), normal=(0, 0, 1), color=WATER)
+
     def on_hills(self, plan: Floats, **attributes: Any) -> Any:
         """For triangles that cross no crease."""
-        terrain = self._terrain
+        terrain = self.terrain
         assert terrain is not None
         middles = plan.mean(axis=1)
         cells = [terrain.xs.searchsorted(middles[:, 0]), terrain.ys.searchsorted(middles[:, 1])]
@@ -108,12 +135,31 @@ def _has_gardens(level: Level) -> bool:
 
 
 def _bare_ground(painter: Painter, level: Level, colour: Colour) -> Any:
-    if level.terrain is None:
+    if level.terrain is None or painter.terrain is None:
         return painter.layer(shapes.ground_under(level.triangles)[..., :2], colour, PAVING)
-    plan = level.terrain.triangles[..., :2]
+    plan = painter.terrain.triangles[..., :2]
     town = level.triangles[level.kinds != Kind.TREE] if len(level.kinds) else level.triangles
     colours = _hill_colours(level.terrain, town[:, 0, :2], colour)
+    rows, columns = (
+        np.isin(level.terrain.ys, painter.terrain.ys),
+        np.isin(level.terrain.xs, painter.terrain.xs),
+    )
+    colours = colours[np.ix_(rows, columns)]
     return painter.on_hills(plan, color=shapes.sheet(colours), texcoord=plan, detail=PAVING)
+
+
+def _coarse(terrain: Terrain) -> Terrain:
+    """With only some of its lines."""
+
+    def kept(lines: Floats) -> list[int]:
+        chosen = [0]
+        for index in range(1, len(lines) - 1):
+            if lines[index] - lines[chosen[-1]] >= COARSE_CELL:
+                chosen.append(index)
+        return [*chosen, len(lines) - 1]
+
+    columns, rows = kept(terrain.xs), kept(terrain.ys)
+    return Terrain(terrain.xs[columns], terrain.ys[rows], terrain.heights[np.ix_(rows, columns)])
 
 
 def _edging(water: Floats, width: float) -> Floats:
@@ -125,28 +171,48 @@ def _edging(water: Floats, width: float) -> Floats:
 
 
 def build_ground(land: Any, water: Any, level: Level) -> None:
-    """The layers lie on one another, so they are painted in order, and only hills write depth."""
+    """The layers lie on one another, and only hills write depth.
+
+    On hills they are painted from the bottom up. On the flat they go from the top down, and the
+    stencil keeps each pixel from being shaded twice.
+    """
     painter, roads = Painter(level.terrain), streets.roadways(level.streets)
     has_gardens = _has_gardens(level)
+    colour = GARDENS if has_gardens else PAVEMENT
+    pavements = streets.pavements(level.streets if has_gardens else [])
+    all_of_it = Range(is_solid=False)
+    hills = all_of_it._replace(furthest=FINE_HILLS_RANGE) if level.terrain else all_of_it
+    markings = hills if level.terrain else all_of_it._replace(furthest=MARKINGS_RANGE)
     layers = [
-        (land, _bare_ground(painter, level, GARDENS if has_gardens else PAVEMENT)),
-        (land, painter.layer(level.parks, GRASS)),
-        (water, painter.layer(level.water, WATER)),
-        (land, painter.layer(_edging(level.water, -WET_WIDTH), WET_STONE)),
-        (land, painter.layer(_edging(level.water, QUAY_WIDTH), QUAY)),
-        (
-            land,
-            painter.layer(
-                streets.pavements(level.streets if has_gardens else []), PAVEMENT, PAVING
-            ),
-        ),
-        (land, painter.layer(roads.junctions, ASPHALT)),
-        (land, painter.layer(roads.marked, ASPHALT, roads.styles, roads.charts)),
+        (land, _bare_ground(painter, level, colour), hills),
+        (land, painter.layer(level.parks, GRASS), hills),
+        (water, painter.pool(level.water), all_of_it),
+        (land, painter.layer(_edging(level.water, -WET_WIDTH), WET_STONE), markings),
+        (land, painter.layer(_edging(level.water, QUAY_WIDTH), QUAY), markings),
+        (land, painter.layer(pavements, PAVEMENT, PAVING), markings),
+        (land, painter.layer(roads.junctions, ASPHALT), markings),
+        (land, painter.layer(roads.marked, ASPHALT, roads.styles, roads.charts), markings),
     ]
-    for order, (parent, layer) in enumerate(layers):
-        layer.reparent_to(parent)
+    for order, (parent, layer, seen) in enumerate(layers):
+        _lay(parent, ranged(layer, seen), order, level)
+    if level.terrain:
+        painter = Painter(_coarse(level.terrain))
+        far = [_bare_ground(painter, level, colour), painter.layer(level.parks, GRASS)]
+        for order, layer in enumerate(far):
+            # Only the sifter shows it.
+            for tile in layer.children:
+                tile.hide()
+            _lay(land, ranged(layer, all_of_it._replace(nearest=FINE_HILLS_RANGE)), order, level)
+
+
+def _lay(parent: Any, layer: Any, order: int, level: Level) -> None:
+    layer.reparent_to(parent)
+    layer.set_two_sided(True)
+    layer.set_depth_write(level.terrain is not None and order == 0)
+    if level.terrain is None:
+        layer.set_bin("fixed", -2 - order)
+        layer.set_attrib(PAINTS_ONCE)
+    else:
         layer.set_bin("fixed", order - 10)
-        layer.set_two_sided(True)
-        layer.set_depth_write(level.terrain is not None and order == 0)
-        if level.terrain and order:
-            layer.set_depth_offset(2)
+        layer.set_depth_offset(2 if order else 0)
+        layer.set_attrib(PAINTS)

@@ -71,6 +71,10 @@ class Lighting:
             base, CITY_SHADOW, quality.shadow_pixels, quality.shadow_span, 3000.0
         )
         self._hero = _ShadowMap(base, HERO_SHADOW, 128, 3.6, 3.0)
+        if not quality.soft_shadows:
+            # One texel costs a software renderer far less than a comparison with four.
+            texture = self._hero.texture
+            texture.minfilter = texture.magfilter = core.SamplerState.FT_nearest
         self._city_centre: Any = None
         # Written in place: setting a shader input anew would remake every node's state.
         self._eye, self._hero_place, self._clock = (

@@ -13,10 +13,12 @@ class Quality(NamedTuple):
     multisamples: int
     # Multiplies `tiles.SMALL_THINGS_RANGE`, the distance to which trees and cars are drawn.
     detail: float
+    # Whether scenery that is out of sight is found on each frame. It pays in software rendering.
+    sifts: bool = False
 
 
 QUALITIES = {
-    "low": Quality(2048, 1200.0, False, 500.0, 0, 1.0),
+    "low": Quality(2048, 1200.0, False, 4000.0, 0, 1.0, sifts=True),
     "medium": Quality(2048, 1200.0, True, 2500.0, 2, 4.0),
     "high": Quality(4096, 1600.0, True, 4000.0, 4, 8.0),
 }

@@ -105,13 +105,13 @@ class Screen(Loop):
     def screenshot(self, path: Path) -> None:
         self.stage.refresh_shadows()
         for _ in range(2):
-            self.base.graphics_engine.render_frame()
+            self.base.task_mgr.step()
         window.save_screenshot(self.base, path)
 
     def close(self) -> None:
+        self.stage.destroy()
         if self._lent_nodes is None:
             self.base.destroy()
             return
-        self.stage.destroy()
         for node in self.display.nodes() - self._lent_nodes:
             node.remove_node()

@@ -9,10 +9,11 @@ from silkline.animation.rigs.model import Model
 from silkline.camera import CameraView
 from silkline.engines.panda3d import Figure, RopeDrawer, meshes, place_camera
 from silkline.game import facades, streets
-from silkline.game.ground import build_ground
+from silkline.game.ground import PAINTS_ONCE, build_ground
 from silkline.game.lighting import CITY_SHADOW, HERO_SHADOW, VIEW, Lighting
 from silkline.game.part_views import PartViews
 from silkline.game.quality import Quality
+from silkline.game.sifter import Sifter
 from silkline.game.surfaces import build_surfaces
 from silkline.game.tiles import lod_scale
 from silkline.levels import shapes
@@ -43,6 +44,8 @@ class Stage:
         self.actors = self._layer("figure")
 
         scenery: list[list[Any]] = []
+        self._sifter: Sifter | None = None
+        self._still_layers: list[Any] = []
         if level.has_ground:
             scenery = self._build_city(level)
         elif level.surfaces:
@@ -57,8 +60,10 @@ class Stage:
         self._sky = self._layer("sky")
         dome = shapes.boxes((-1.0, -1.0, -1.0), (1.0, 1.0, 1.0)) * SKY_SIZE
         meshes.soup("sky", dome[:, ::-1], normal=(0, 0, 1)).reparent_to(self._sky)
-        # After the buildings, so that only what shows of it is shaded; before the ground.
-        self._sky.set_bin("fixed", -20)
+        # After the buildings and the ground, so that only what shows of it is shaded.
+        self._sky.set_bin("fixed", -1)
+        self._sky.set_attrib(PAINTS_ONCE)
+        base.win.set_clear_stencil_active(True)
         self._sky.set_depth_write(False)
         self._lighting: Lighting | None = None
         self.set_quality(quality)
@@ -71,6 +76,10 @@ class Stage:
             path.set_shader(self._lighting.shader(shader, traffic=traffic))
         self._base.camLens.set_far(quality.view_distance)
         self._base.cam.node().lod_scale = lod_scale(quality.detail)
+        if quality.sifts and self._still_layers and self._sifter is None:
+            self._sifter = Sifter(self._base, self._world._level, self._still_layers)
+        if self._sifter is not None:
+            self._sifter.switch(quality.sifts)
         smoothing = core.AntialiasAttrib
         self._base.render.set_antialias(
             smoothing.M_multisample if quality.multisamples else smoothing.M_none
@@ -105,6 +114,8 @@ class Stage:
         """Its nodes are left to whoever clears the scene."""
         if self._lighting is not None:
             self._lighting.destroy()
+        if self._sifter is not None:
+            self._sifter.switch(False)
 
     def refresh_shadows(self) -> None:
         if self._lighting is not None:
@@ -127,6 +138,7 @@ class Stage:
         # With detail, the trees are solid, and are drawn with the buildings.
         if not len(level.kinds):
             streets.build_trees(level.parks, level.terrain).reparent_to(trees)
+        self._still_layers = [buildings, land, water, trees]
         # A car keeps to one height.
         if level.terrain is None:
             streets.build_traffic(level.streets).reparent_to(traffic)

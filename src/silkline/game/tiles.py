@@ -1,6 +1,7 @@
 """Cuts scenery into tiles, so that what is out of view is never sent to be drawn."""
 
-from typing import Any
+import math
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,6 +14,24 @@ from silkline.spatial.checks import Floats
 TILE = 150.0
 # Trees, fixtures and cars are drawn only this far off, in metres, times a quality's `detail`.
 SMALL_THINGS_RANGE = 280.0
+
+
+class Range(NamedTuple):
+    """Between what distances, in metres, the `Sifter` shows some tiles."""
+
+    nearest: float = 0.0
+    furthest: float = math.inf
+    # What is solid is never seen from behind, and a speck of it can be left out.
+    is_solid: bool = True
+
+
+def ranged(tiles: Any, seen: Range) -> Any:
+    tiles.set_python_tag("range", seen)
+    return tiles
+
+
+def range_of(tiles: Any) -> Range:
+    return tiles.get_python_tag("range") or Range()
 
 
 def tiled(
@@ -56,4 +75,4 @@ def only_when_near(tiles: Any) -> Any:
         switch.add_switch(SMALL_THINGS_RANGE, 0.0)
         switch.center = tile.get_bounds().get_approx_center()
         tile.reparent_to(tiles.attach_new_node(switch))
-    return tiles
+    return ranged(tiles, Range(furthest=SMALL_THINGS_RANGE))

@@ -38,6 +38,7 @@ def open_window(size: tuple[int, int], offscreen: bool, multisamples: int) -> An
         "win-size": f"{size[0]} {size[1]}",
         "gl-version": "3 2",
         "depth-bits": 24,
+        "stencil-bits": 8,
         "framebuffer-multisample": int(multisamples > 0),
         "multisamples": multisamples,
         "textures-power-2": "none",

@@ -7,7 +7,7 @@ flat in vec3 in_sun;
 in vec3 haze_colour;
 
 void main() {
-    float open = texture(city_shadow, in_city_shadow);
+    float open = sunshine();
     vec2 blur = fwidth(chart) + 1e-4;
     vec2 cell = floor(chart);
     float chance = scramble(cell + style.z);
@@ -22,6 +22,5 @@ void main() {
     vec3 gap = (hero - place) * vec3(1.6, 1.6, 0.35);
     float underfoot = 0.55 + 0.45 * min(dot(gap, gap), 1.0);
     vec3 wall = mix(in_shade, in_sun, open) * underfoot * (1.0 + 0.06 * sharp * (chance - 0.5));
-    float far = 1.0 / (gl_FragCoord.w * view_distance);
-    pixel = vec4(mix(mix(wall, glass, pane), haze_colour, far * (0.5 + 0.5 * far * far * far)), 1.0);
+    pixel = vec4(mix(mix(wall, glass, pane), haze_colour, haze_at(1.0 / gl_FragCoord.w)), 1.0);
 }

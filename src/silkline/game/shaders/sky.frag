@@ -11,5 +11,5 @@ void main() {
     float cloud = 0.6 * billow(overhead) + 0.28 * billow(overhead * 2.3) + 0.12 * billow(overhead * 5.7);
     float cover = smoothstep(0.52, 0.8, cloud) * smoothstep(0.02, 0.25, way.z);
     vec3 colour = mix(sky(way), vec3(1.0, 0.95, 0.9), 0.75 * cover);
-    pixel = vec4(colour + SUNLIGHT * pow(max(dot(way, sun), 0.0), 900.0) * 1.5, 1.0);
+    pixel = vec4(colour + SUNLIGHT * glint(way, 900.0) * 1.5, 1.0);
 }
