@@ -113,6 +113,7 @@ class Game(Screen):
         controls.sensitivity, controls.invert = settings.sensitivity, settings.invert
         controls.use_pad = settings.use_pad
         self.sound.set_volume(settings.volume)
+        self.session.set_living(settings.living_city)
         set_text_scale(self.base, settings.text_size)
         # The sliders fill the window's height as they are.
         self.panel._frame.set_scale(1.0 / settings.text_size)

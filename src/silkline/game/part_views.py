@@ -7,7 +7,9 @@ from panda3d import core
 
 from silkline._core.collision.poses import Pose
 from silkline.engines.panda3d import meshes
+from silkline.game.life.views import LifeViews
 from silkline.levels import shapes
+from silkline.state import State
 from silkline.world import Part, World
 from silkline.world._facts import Shape
 
@@ -20,31 +22,36 @@ POINT_MARK = shapes.boxes((-0.25, -0.25, -0.25), (0.25, 0.25, 0.25))
 class PartViews:
     """`scenery` has the nodes that already show the level's own parts. Zones are not drawn."""
 
-    def __init__(self, parent: Any, world: World, scenery: dict[Part, list[Any]]) -> None:
-        self._parent, self._world, self._scenery = parent, world, scenery
+    def __init__(
+        self, parent: Any, world: World, scenery: dict[Part, list[Any]], life: LifeViews
+    ) -> None:
+        self._parent, self._world, self._scenery, self._life = parent, world, scenery, life
         # A level's triangles may have either winding order, and so may a part's.
         parent.set_two_sided(True)
         self._nodes: dict[Part, list[Any]] = dict(scenery)
         self._poses: dict[Part, Pose] = {}
         self._meshes: dict[tuple[Shape, Any], Any] = {}
+        self._movers: list[tuple[Part, list[Any]]] = []
         self._revision = -1
 
-    def update(self) -> bool:
-        """Returns whether anything has changed."""
-        scene, parts = self._world._scene, self._world._parts
-        has_changed = scene.clock.revision != self._revision
+    def update(self, state: State) -> bool:
+        """Returns whether anything that casts a shadow has changed."""
+        revision = self._world._scene.clock.revision
+        has_changed = revision != self._revision
         if has_changed:
-            self._revision = scene.clock.revision
+            self._revision = revision
             self._take_stock()
-        for part in parts.values() if has_changed else map(parts.__getitem__, scene.mover_rows):
-            if part in self._nodes and (pose := part._pose()) != self._poses.get(part):
+        self._life.update(state)
+        for part, nodes in self._nodes.items() if has_changed else self._movers:
+            if (pose := part._pose()) != self._poses.get(part):
                 self._poses[part], has_changed = pose, True
-                for node in self._nodes[part]:
+                for node in nodes:
                     node.set_pos_quat(core.Point3(*pose.position), core.Quat(*pose.rotation))
         return has_changed
 
     def _take_stock(self) -> None:
-        present = {part for part in self._world.parts if part._facts.kind != "zone"}
+        parts = self._world.parts
+        present = {part for part in parts if part._facts.kind != "zone"} - self._life.take(parts)
         for part in self._nodes.keys() - present:
             self._poses.pop(part, None)
             for node in self._nodes.pop(part):
@@ -55,6 +62,8 @@ class PartViews:
             for node in self._scenery.get(part, ()):
                 node.unstash()
             self._nodes[part] = self._scenery.get(part) or [self._mesh(part).copy_to(self._parent)]
+        rows = self._world._scene.mover_rows
+        self._movers = [each for each in self._nodes.items() if each[0]._number in rows]
 
     def _mesh(self, part: Part) -> Any:
         """Copies share one."""

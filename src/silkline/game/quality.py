@@ -11,7 +11,7 @@ class Quality(NamedTuple):
     # How far buildings are drawn, in metres.
     view_distance: float
     multisamples: int
-    # Multiplies `tiles.SMALL_THINGS_RANGE`, the distance to which trees and cars are drawn.
+    # Multiplies `tiles.SMALL_THINGS_RANGE`, the distance to which trees and fixtures are drawn.
     detail: float
     # Whether scenery that is out of sight is found on each frame. It pays in software rendering.
     sifts: bool = False

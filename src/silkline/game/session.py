@@ -8,6 +8,8 @@ from typing import NamedTuple
 from silkline.camera import CameraView, ChaseCamera
 from silkline.errors import BadValueError, SilklineError, suggest
 from silkline.game.courses import Catalogue, CourseRace, CourseTour
+from silkline.game.life.city import Life, end_life, showcase
+from silkline.game.life.still import still_world
 from silkline.game.modes.hunt import DroneHunt
 from silkline.game.modes.lessons import Lessons
 from silkline.game.modes.mode import Mode
@@ -43,7 +45,7 @@ MODES = {
     "trial": ModeKind(
         "Time trial",
         "One street, against the clock and your own ghost.",
-        lambda session: TimeTrial(session.world, find_route(session.world, session.route)),
+        lambda session: TimeTrial(session.still, find_route(session.still, session.route)),
     ),
     "hunt": ModeKind(
         "Drone hunt", "Web the drones, from behind.", lambda session: DroneHunt(session.world)
@@ -110,6 +112,8 @@ class Session:
     def __init__(
         self, world: World, tuning: Tuning, *, autopilot: bool = False, route: str | None = None
     ) -> None:
+        end_life(world)
+        self.life: Life | None = None
         self.world: World = world
         self.route: str | None = route
         self.autopilot: bool = autopilot
@@ -131,9 +135,14 @@ class Session:
         self.distance = 0.0
         self._input = Input()
         self._floor = float(world.triangles[..., 2].min(initial=0.0)) - ABYSS
-        self._shore = Shore(world) if len(world._level.water) else None
+        self._shore = Shore(self.still) if len(world._level.water) else None
         self._foresight_wait = 0.0
         self._told_of: list[Recorder] = []
+
+    @property
+    def still(self) -> World:
+        """The world without its traffic, to plan in."""
+        return still_world(self.world)
 
     @property
     def has_crosshair(self) -> bool:
@@ -175,9 +184,17 @@ class Session:
 
     def show_off(self) -> None:
         """The autopilot tours the place for the title, uncounted, until a mode starts."""
-        self._tour = Tour(_tour_routes(self.world, self.route))
+        self._tour = Tour(showcase(self.world) + _tour_routes(self.still, self.route))
         self.mode.close()
         self.mode, self.autopilot, self.is_showing_off = Mode(), True, True
+
+    def set_living(self, is_living: bool) -> None:
+        """Bring the traffic and the rest into the world, or take them out."""
+        if is_living and self.life is None:
+            self.life = Life(self.world)
+        elif not is_living:
+            end_life(self.world)
+            self.life = None
 
     def respawn(self) -> None:
         self.mode.wants_restart = False
@@ -212,11 +229,13 @@ class Session:
         if self._tour is not None:
             self._input = self._tour(hero)
         self.mode.before_tick(hero, self._input)
+        if self.life is not None:
+            self.life.before_tick(hero)
         return None if self._tour is None else self._input
 
     def _put_ashore(self, shore: Shore) -> None:
         """A mode goes on, so a swim costs a race only its time."""
-        position, facing = shore.landing(self.hero) or (self.world.spawn, self.world.spawn_facing)
+        position, facing = shore.landing(self.hero) or (self.still.spawn, self.still.spawn_facing)
         self.hero.teleport(position, facing=facing)
         self.camera.face(facing)
         self.mode.messages.append("Splash! Back on the shore.")

@@ -42,6 +42,7 @@ class Settings(BaseModel):
     quality: Literal["auto", "low", "medium", "high"] = setting(
         "Display", "Quality", "auto", ("auto", *QUALITIES)
     )
+    living_city: bool = setting("Display", "Living city", True)
     volume: float = setting("Sound", "Volume", 0.7, tuple(n / 10 for n in range(11)))
     sensitivity: float = setting("Input", "Sensitivity", 1.0, SENSITIVITIES)
     invert: bool = setting("Input", "Invert look", False)

@@ -10,6 +10,7 @@ from silkline.camera import CameraView
 from silkline.engines.panda3d import Figure, RopeDrawer, meshes, place_camera
 from silkline.game import facades, streets
 from silkline.game.ground import PAINTS_ONCE, build_ground
+from silkline.game.life.views import LifeViews
 from silkline.game.lighting import CITY_SHADOW, HERO_SHADOW, VIEW, Lighting
 from silkline.game.part_views import PartViews
 from silkline.game.quality import Quality
@@ -51,10 +52,13 @@ class Stage:
         elif level.surfaces:
             scenery = [[self._layer("plain", casts_shadows=True)]]
             build_surfaces(scenery[0][0], level.surfaces)
+        # What moves by itself casts no shadow, or the city's would be drawn on every frame.
+        moving, fixed = self._layer("plain", traffic=True), self._layer("plain", casts_shadows=True)
         self._parts = PartViews(
             self._layer("plain", casts_shadows=True),
             world,
             dict(zip(world._level_parts, scenery, strict=False)),
+            LifeViews(base.cam, moving, fixed, world),
         )
 
         self._sky = self._layer("sky")
@@ -97,7 +101,7 @@ class Stage:
         self.ropes.update(state, seconds, self.figure.hands)
         if self._lighting is not None:
             self._lighting.update(view.position, state.position, state.time)
-        if self._parts.update():
+        if self._parts.update(state):
             self.refresh_shadows()
 
     def change_hero(self, hero: Model | None) -> None:
@@ -131,18 +135,12 @@ class Stage:
         facades.build_facades(buildings, level)
         land, water = self._layer("ground"), self._layer("water")
         build_ground(land, water, level)
-        trees, traffic = (
-            self._layer("plain", casts_shadows=True),
-            self._layer("plain", traffic=True),
-        )
+        trees = self._layer("plain", casts_shadows=True)
         # With detail, the trees are solid, and are drawn with the buildings.
         if not len(level.kinds):
             streets.build_trees(level.parks, level.terrain).reparent_to(trees)
         self._still_layers = [buildings, land, water, trees]
-        # A car keeps to one height.
-        if level.terrain is None:
-            streets.build_traffic(level.streets).reparent_to(traffic)
-        return [[buildings], [land, water, trees, traffic]]
+        return [[buildings], [land, water, trees]]
 
     def _layer(self, shader: str, *, casts_shadows: bool = False, traffic: bool = False) -> Any:
         path = self._base.render.attach_new_node(shader)

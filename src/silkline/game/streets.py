@@ -1,4 +1,4 @@
-"""Marked streets, their traffic, and the trees of a level with no detail. None of it is solid."""
+"""Marked streets, and the trees of a level with no detail. None of it is solid."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from silkline.engines.panda3d import meshes
+from silkline.game.life.roads import ROADWAY
 from silkline.game.tiles import only_when_near, tiled
 from silkline.levels import shapes
 from silkline.levels.level import Street
@@ -15,20 +16,7 @@ from silkline.levels.polylines import points_at, stations, without_repeats
 from silkline.levels.terrain.ground import Terrain
 from silkline.spatial.checks import Floats
 
-# The share of a street's width, from building to building, that is roadway.
-ROADWAY = 0.72
 DIAMOND = np.array([(1.0, 0.0), (0.0, 1.0), (-1.0, 0.0), (0.0, -1.0)])
-CAR_COLOURS = np.array(
-    [
-        (1.0, 0.76, 0.1),
-        (1.0, 0.76, 0.1),
-        (0.92, 0.92, 0.92),
-        (0.75, 0.12, 0.1),
-        (0.14, 0.3, 0.62),
-        (0.12, 0.13, 0.15),
-    ]
-)
-METRES_A_CAR, MOST_CARS = 70.0, 700
 SQUARE_METRES_A_TREE, MOST_TREES = 260.0, 600
 
 
@@ -118,7 +106,7 @@ def roadways(streets: list[Street]) -> Roadways:
     )
 
 
-def _copies(model: Floats, places: Floats, ways: Floats, colours: Floats, **more: Any) -> Any:
+def _copies(model: Floats, places: Floats, ways: Floats, colours: Floats) -> Any:
     """A copy of `model`, which faces +Y, at each place and turned to that place's direction."""
     frames = np.zeros((len(places), 3, 3))
     frames[:, 0, :2], frames[:, 1, :2], frames[:, 2, 2] = (
@@ -128,37 +116,7 @@ def _copies(model: Floats, places: Floats, ways: Floats, colours: Floats, **more
     )
     corners = (model @ frames[:, None] + places[:, None, None]).reshape(-1, 3, 3)
     paint = np.pad(colours.reshape(-1, 1, 3), ((0, 0), (0, 0), (0, 1)), constant_values=1.0)
-    return only_when_near(tiled(corners, normal=meshes.face_normals(corners), color=paint, **more))
-
-
-def build_traffic(streets: list[Street]) -> Any:
-    dice, cars = np.random.default_rng(0), [np.empty((0, 6))]
-    for street in streets:
-        start, end = street.points[[0, -1]]
-        length = float(np.linalg.norm(end - start))
-        # A car drives in a straight line, so it keeps to the streets that are straight.
-        if length < 50.0 or stations(street.points)[-1] > 1.001 * length:
-            continue
-        for sign in dice.choice([-1.0, 1.0], round(length / METRES_A_CAR)):
-            trip, lane = (end - start) * sign, dice.choice([0.25, 0.75])
-            aside = trip[::-1] * (1, -1) / length * (street.width * ROADWAY / 2.0 * lane)
-            laps = (13.0 - 5.0 * lane) / length
-            cars.append(
-                np.array([[*((start if sign > 0 else end) + aside), *trip, dice.random(), laps]])
-            )
-    rows = dice.permutation(np.concatenate(cars))[:MOST_CARS]
-    model = shapes.boxes(
-        [(-0.9, -2.2, 0.15), (-0.8, -1.4, 0.85)], [(0.9, 2.2, 0.85), (0.8, 0.8, 1.4)]
-    )
-    model = model[meshes.face_normals(model)[:, 0, 2] > -0.5]
-    is_window = (model[..., 2].max(axis=1) > 1.0) & (model[..., 2].min(axis=1) < 1.0)
-    colours = np.where(
-        is_window[:, None], (0.1, 0.14, 0.2), dice.choice(CAR_COLOURS, len(rows))[:, None]
-    )
-    ways = rows[:, 2:4] / np.linalg.norm(rows[:, 2:4], axis=1, keepdims=True)
-    trips = np.repeat(rows[:, 2:], len(model), axis=0)
-    places = np.pad(rows[:, :2], ((0, 0), (0, 1)))
-    return _copies(model, places, ways, colours, travel=trips[:, :2], detail=trips[:, None])
+    return only_when_near(tiled(corners, normal=meshes.face_normals(corners), color=paint))
 
 
 def build_trees(parks: Floats, terrain: Terrain | None) -> Any:

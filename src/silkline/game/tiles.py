@@ -12,7 +12,7 @@ from silkline.spatial.checks import Floats
 
 # In metres. Smaller tiles are culled more closely, but each costs a draw call.
 TILE = 150.0
-# Trees, fixtures and cars are drawn only this far off, in metres, times a quality's `detail`.
+# Trees and fixtures are drawn only this far off, in metres, times a quality's `detail`.
 SMALL_THINGS_RANGE = 280.0
 
 
@@ -36,11 +36,10 @@ def range_of(tiles: Any) -> Range:
 
 def tiled(
     corners: Floats,
-    travel: Floats | None = None,
     homes: Floats | None = None,
     **attributes: ArrayLike,
 ) -> Any:
-    """Like `meshes.soup`. `travel` is how far a shader may move each triangle, east and north.
+    """Like `meshes.soup`.
 
     `homes` is the column and the row of each triangle's tile, where its place is not to decide.
     """
@@ -55,11 +54,6 @@ def tiled(
         own = {name: values[chosen] for name, values in columns.items()}
         tile = meshes.soup("tile", corners[chosen], shares_corners=True, **own)
         tile.reparent_to(root)
-        if travel is not None:
-            moved = corners[chosen] + np.pad(travel[chosen], ((0, 0), (0, 1)))[:, None]
-            reach = np.concatenate([corners[chosen], moved]).reshape(-1, 3)
-            tile.node().set_bounds(core.BoundingBox(tuple(reach.min(0)), tuple(reach.max(0))))
-            tile.node().set_final(True)
         tile.node().set_bounds_type(core.BoundingVolume.BT_box)
     return root
 

@@ -44,6 +44,16 @@ class Street(NamedTuple):
     width: float
 
 
+class Carriageway(NamedTuple):
+    """A way for cars. On a bridge, `deck` is its number in `owners` and `width` is the deck's."""
+
+    points: Floats
+    width: float
+    # Then it runs from the first point to the last.
+    is_one_way: bool = False
+    deck: int | None = None
+
+
 class Surface(NamedTuple):
     """A piece of a mesh as it is drawn. `colours` broadcasts to `(n, 3, 4)`."""
 
@@ -78,6 +88,8 @@ class Level:
     # For drawing only: the streets, and the parks as flat (n, 3, 2) triangles.
     streets: list[Street] = field(default_factory=list)
     parks: Floats = field(default_factory=lambda: np.empty((0, 3, 2)))
+    # Where cars may drive, unless that is simply on every street.
+    carriageways: list[Carriageway] | None = None
     # With detail: rivers, lakes and the sea, as flat (n, 3, 2) triangles. The ground goes on under.
     water: Floats = field(default_factory=lambda: np.empty((0, 3, 2)))
     projection: Projection | None = None

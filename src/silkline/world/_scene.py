@@ -236,6 +236,12 @@ class Scene:
         self.obey()
         return self._movers.table.columns["path"][[self.mover_rows[part] for part in parts]]
 
+    def latest_motions(self, rows: Any) -> Any:
+        """A copy of the `Motion` that each of some rows of movers is in, as a structured array."""
+        self.obey()
+        paths = self._movers.table.columns["path"]
+        return paths["motions"][rows, paths["count"][rows] - 1]
+
     def set_paths(self, parts: list[int], paths: Any) -> None:
         self.obey()
         with self._changing():

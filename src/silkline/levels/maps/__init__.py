@@ -193,6 +193,7 @@ def build_map(features: Features, source: Path, options: LoadOptions) -> Level:
         routes=routes,
         spawns=spawns,
         streets=streets.drawn_streets(roads),
+        carriageways=streets.carriageways(roads),
         parks=buildings.flat_triangles(parks),
         projection=projection if features.is_in_degrees else None,
         credit=features.credit,

@@ -25,6 +25,8 @@ FOOT, GRADE, HIGHEST_LAYER = 0.05, 0.12, 5.0
 class Bridge(NamedTuple):
     triangles: Floats
     plan: Any
+    way: Road
+    width: float
 
 
 def _width(tags: Tags) -> float:
@@ -115,5 +117,5 @@ def bridges_of(
         middle = np.array([(*point, heights[point]) for point in _points(line)])
         width = _width(way.tags)
         solid = np.concatenate([_deck(middle, width), _piers(middle, streets)])
-        bridges.append(Bridge(solid, line.buffer(width / 2.0, quad_segs=2)))
+        bridges.append(Bridge(solid, line.buffer(width / 2.0, quad_segs=2), way, width))
     return bridges

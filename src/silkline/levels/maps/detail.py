@@ -126,12 +126,17 @@ def furnish(level: Level, around: Surroundings) -> None:
     """Each bridge, tree and lamp gets the next number in `owners`."""
     groups = [
         (Kind.BRIDGE, deck[None], np.where(_faces_up(deck)[:, None], DECK, CONCRETE)[None])
-        for deck, _ in around.bridges
+        for deck, *_ in around.bridges
     ]
     groups.append((Kind.TREE, *furniture.trees(around.trees[:, :2], around.trees[:, 2])))
     groups.append((Kind.FIXTURE, *furniture.lamps(around.lamps[:, :2], around.lamps[:, 2])))
     triangles, colours, kinds = [level.triangles], [level.colours], [level.kinds]
     owners, first = [level.owners], int(level.owners.max()) + 1
+    level.carriageways = (level.carriageways or []) + [
+        way
+        for owner, bridge in enumerate(around.bridges, first)
+        for way in streets.carriageway(bridge.way, bridge.width, owner)
+    ]
     for kind, corners, shades in groups:
         count, each = corners.shape[:2]
         triangles.append(corners.reshape(-1, 3, 3))

@@ -10,7 +10,7 @@ import numpy as np
 import shapely
 
 from silkline._core.maths.vector import unit
-from silkline.levels.level import Street
+from silkline.levels.level import Carriageway, Street
 from silkline.levels.maps.buildings import Prism
 from silkline.levels.maps.features import Road, says
 from silkline.levels.polylines import points_at, stations
@@ -43,6 +43,20 @@ Network = dict[Point, list[Point]]
 
 def drawn_streets(roads: list[Road]) -> list[Street]:
     return [Street(road.points, WIDTHS[road.tags["highway"]]) for road in roads]
+
+
+def carriageway(road: Road, width: float, deck: int | None = None) -> list[Carriageway]:
+    """One, or none if cars may not use the road."""
+    tags = road.tags
+    if not is_street(road) or tags["highway"] == "pedestrian" or tags.get("motor_vehicle") == "no":
+        return []
+    is_one_way = says(tags, "oneway") or tags.get("junction") == "roundabout"
+    points = road.points[::-1] if str(tags.get("oneway")) == "-1" else road.points
+    return [Carriageway(points, width, is_one_way, deck)]
+
+
+def carriageways(roads: list[Road]) -> list[Carriageway]:
+    return [way for road in roads for way in carriageway(road, WIDTHS[road.tags["highway"]])]
 
 
 def is_street(road: Road) -> bool:
