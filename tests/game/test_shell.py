@@ -2,11 +2,17 @@
 
 import json
 import os
+import subprocess
+import sys
 from pathlib import Path
 
+import pytest
+from display import virtual_screen
 from scenes import ROOT, python
 
 from silkline.game.menu import Menu, Row, Sheet
+from silkline.game.modes.lessons import LESSONS
+from silkline.game.stored import config_folder
 
 
 def test_the_scenes(tmp_path, monkeypatch):
@@ -15,6 +21,30 @@ def test_the_scenes(tmp_path, monkeypatch):
     assert done.returncode == 0, done.stderr
     failures = json.loads(done.stdout)
     assert not failures, "\n".join(failures.values())
+
+
+@pytest.mark.slow
+def test_a_first_evening_in_a_real_window_is_there_on_the_next_start(tmp_path):
+    def menus_read_by(player):
+        script = Path(__file__).with_name("first_evening.py")
+        words = [sys.executable, script, player, "play", "--size", "480x270"]
+        done = subprocess.run(
+            words, env=env, cwd=tmp_path, capture_output=True, text=True, timeout=1800
+        )
+        assert done.returncode == 0, done.stderr
+        return json.loads(done.stdout.splitlines()[0])
+
+    with virtual_screen() as env:
+        assert not config_folder().exists()
+        first, second = menus_read_by("newcomer"), menus_read_by("regular")
+    print(first, second)
+    title, lessons, result = first
+    assert (first[title]["Lessons"], lessons) == ("start here", "Lessons done")
+    assert second[title]["Lessons"] == f"{len(LESSONS)} of {len(LESSONS)}"
+    medal, seconds = result.split(": ")
+    record = next(iter(second["Courses"].values()))
+    assert record.startswith(medal) and record.endswith(seconds)
+    assert (second["full"], second["window"]) == ([True, 640, 360], [False, 480, 270])
 
 
 def test_the_current_row_is_always_in_sight_and_going_back_finds_it_again():

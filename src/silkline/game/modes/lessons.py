@@ -121,7 +121,7 @@ LESSONS = (
     Lesson(
         "release",
         "Let go at the right time",
-        (Step("Swing, and press {jump} as you rise, for a burst of speed", "good_release"),),
+        (Step("Hold {swing}, and press {jump} as you rise, for a burst of speed", "good_release"),),
         suits=lambda tuning: tuning.jump.rope_boost > 0.0,
     ),
     Lesson(
