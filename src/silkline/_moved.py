@@ -12,6 +12,7 @@ MOVED = {
     **{f"silkline.levels.{name}": f"silkline.levels.maps.{name}" for name in _MAP_READERS},
     **{f"silkline.lab.{name}": f"silkline.riders.{name}" for name in _RIDERS},
     "silkline.engines.panda3d.poses": "silkline.animation.poses",
+    "silkline.game.modes.drone": "silkline.game.modes.hunt.drone",
     "silkline.game.mode_views": "silkline.game.views",
 }
 

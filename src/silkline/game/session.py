@@ -11,6 +11,7 @@ from silkline.game.courses import Catalogue, CourseRace, CourseTour
 from silkline.game.life.city import Life, end_life, showcase
 from silkline.game.life.still import still_world
 from silkline.game.modes.hunt import DroneHunt
+from silkline.game.modes.hunt.hunter import Hunter
 from silkline.game.modes.lessons import Lessons
 from silkline.game.modes.mode import Mode
 from silkline.game.modes.trial import TimeTrial
@@ -48,7 +49,9 @@ MODES = {
         lambda session: TimeTrial(session.still, find_route(session.still, session.route)),
     ),
     "hunt": ModeKind(
-        "Drone hunt", "Web the drones, from behind.", lambda session: DroneHunt(session.world)
+        "Drone hunt",
+        "Waves of drones. Hit them fast, and from behind.",
+        lambda session: DroneHunt(session.world, is_autopilot=session.autopilot),
     ),
     "lessons": ModeKind(
         "Lessons",
@@ -137,6 +140,7 @@ class Session:
         self._floor = float(world.triangles[..., 2].min(initial=0.0)) - ABYSS
         self._shore = Shore(self.still) if len(world._level.water) else None
         self._foresight_wait = 0.0
+        self._hunter = Hunter()
         self._told_of: list[Recorder] = []
 
     @property
@@ -205,6 +209,10 @@ class Session:
             self._tour = CourseTour(self.mode)
 
     def advance(self, seconds: float, input: Input) -> None:
+        if self.autopilot and isinstance(self.mode, DroneHunt):
+            self._tour, input = None, self._hunter(self, seconds)
+        elif self.autopilot and self._tour is None:
+            self._tour = Tour(_tour_routes(self.world, self.route))
         self._input = input if self._tour is None else self._input
         self.state = self.hero.advance(seconds, input, self._before_tick)
         self.mode.after_frame(self.hero, self.state)

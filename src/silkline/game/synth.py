@@ -41,6 +41,12 @@ SOUNDS: dict[str, Callable[[], Floats]] = {
     "ring": lambda: _struck(_sweep(0.5, 880.0, 880.0) + 0.6 * _sweep(0.5, 1320.0, 1320.0), 0.14),
     "drone": lambda: np.sign(_sweep(0.55, 170.0, 190.0)) * np.sin(_times(0.55) / 0.55 * np.pi) ** 2,
     "shot": lambda: _struck(np.sign(_sweep(0.25, 1500.0, 200.0)), 0.08),
+    "alarm": lambda: _struck(np.tile(np.sign(_sweep(0.14, 600.0, 950.0)), 2), 0.4),
+    "aim": lambda: _struck(_sweep(0.9, 300.0, 1500.0) * _times(0.9), 9.0),
+    "clang": lambda: _struck(_sweep(0.25, 520.0, 500.0) + _sweep(0.25, 1370.0, 1340.0), 0.05),
+    "hurt": lambda: _struck(np.sign(_sweep(0.35, 160.0, 50.0)) + _noise(0.35, 900.0, 2.0), 0.1),
+    "won": lambda: np.concatenate([_struck(_sweep(0.2, f, f), 0.2) for f in (523, 659, 784, 1047)]),
+    "lost": lambda: _struck(_sweep(1.0, 330.0, 80.0), 0.5),
     "jump": lambda: _struck(_noise(0.3, 800.0, 1.2), 0.09),
     "land": lambda: _struck(_sweep(0.3, 120.0, 40.0) + 0.6 * _noise(0.3, 260.0, 1.5), 0.07),
 }
