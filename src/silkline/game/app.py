@@ -88,7 +88,7 @@ class Game(Screen):
             self._mode_view.destroy()
             self._mode, self._mode_view = mode, view_of(mode, self.base, self.stage.actors)
         self.stage.figure.height = session.hero.tuning.body.height
-        self.stage.update(state, session.view, seconds)
+        self.show(state, session.view, seconds)
         self._mode_view.update(session, seconds)
         self.debug.update(state, session.hero.tuning.body.mass, session.preview)
         self.hud.status.say(mode.status)
@@ -112,8 +112,9 @@ class Game(Screen):
         )
         controls.sensitivity, controls.invert = settings.sensitivity, settings.invert
         controls.use_pad = settings.use_pad
-        self.sound.set_volume(settings.volume)
         self.session.set_living(settings.living_city)
+        self.sound.switch(settings)
+        self.effects.switch(settings)
         set_text_scale(self.base, settings.text_size)
         # The sliders fill the window's height as they are.
         self.panel._frame.set_scale(1.0 / settings.text_size)

@@ -25,7 +25,7 @@ _DEPTH_ONLY = (
 
 
 @cache
-def _source(name: str) -> str:
+def shader_source(name: str) -> str:
     return (resources.files("silkline.game") / "shaders" / name).read_text(encoding="utf-8")
 
 
@@ -70,7 +70,7 @@ class Lighting:
         self._city = _ShadowMap(
             base, CITY_SHADOW, quality.shadow_pixels, quality.shadow_span, 3000.0
         )
-        self._hero = _ShadowMap(base, HERO_SHADOW, 128, 3.6, 3.0)
+        self._hero = _ShadowMap(base, HERO_SHADOW, 128 if quality.soft_shadows else 256, 3.6, 3.0)
         if not quality.soft_shadows:
             # One texel costs a software renderer far less than a comparison with four.
             texture = self._hero.texture
@@ -108,10 +108,10 @@ class Lighting:
             "SKY": name == "sky",
         }
         head = "#version 150\n" + "".join(f"#define {key} {on:d}\n" for key, on in flags.items())
-        head += _source("light.glsl")
-        body = _source("facade_lean.frag" if is_lean else f"{name}.frag")
-        fragment = head + _source("common.glsl") + body
-        return core.Shader.make(core.Shader.SL_GLSL, head + _source("surface.vert"), fragment)
+        head += shader_source("light.glsl")
+        body = shader_source("facade_lean.frag" if is_lean else f"{name}.frag")
+        fragment = head + shader_source("common.glsl") + body
+        return core.Shader.make(core.Shader.SL_GLSL, head + shader_source("surface.vert"), fragment)
 
     def update(self, eye: Triple, hero: Triple, clock: float) -> None:
         place = Point3(*hero)

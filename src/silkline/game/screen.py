@@ -6,13 +6,16 @@ from pathlib import Path
 from typing import Any
 
 from silkline.animation.rigs.model import Model
+from silkline.camera import CameraView
 from silkline.game import window
+from silkline.game.effects import Effects
 from silkline.game.hud import Hud
 from silkline.game.quality import QUALITIES, quality_for
 from silkline.game.settings import load_settings
 from silkline.game.sound import Sound
 from silkline.game.stage import Stage
 from silkline.game.ui.scale import anchors
+from silkline.state import State
 from silkline.world import World
 
 OFFSCREEN_FRAME = 1.0 / 60.0
@@ -41,7 +44,7 @@ class Display:
             self.base.destroy()
             self.base = window.open_window(options.size, options.offscreen, 0)
         self.sound = Sound(self.base)
-        self.sound.set_volume(self.stored.value.volume)
+        self.sound.switch(self.stored.value)
         self.base.userExit = self.quit
         self.is_running = True
 
@@ -98,9 +101,15 @@ class Screen(Loop):
         self._lent_nodes = display.nodes() if display else None
         self._quality, self.sound = self.display.quality, self.display.sound
         self.stage = Stage(self.base, world, QUALITIES[self._quality], options.hero)
+        self.effects = Effects(self.base, world, self._stored.value, self.sound.splash)
         self.hud = Hud(self.base, world._level.credit)
         self.hud.notify(self._stored.problem)
         self._stored.problem = ""
+
+    def show(self, state: State, view: CameraView, seconds: float) -> None:
+        view = self.effects.follow(state, view)
+        self.stage.update(state, view, seconds)
+        self.effects.draw(state, view, self.stage.figure.hands)
 
     def screenshot(self, path: Path) -> None:
         self.stage.refresh_shadows()

@@ -27,6 +27,8 @@ SPECK, SLIVER = 3.0, 20.0
 CLOSE = 120.0
 # In pixels: the camera's focal length, for each pixel of the window's height.
 FOCAL = 0.9
+# A lower window, in pixels, shows as much as one of this height.
+LEAST_HEIGHT = 360
 # Panda3D's task that draws has the sort 50.
 BEFORE_DRAWING = 49
 
@@ -114,10 +116,10 @@ class _Batch:
 
 
 class Sifter:
-    """For what `tiles.tiled` made under these layers, which must not move."""
+    """For what `tiles.tiled` made under these layers, which never move. Buildings come first."""
 
     def __init__(self, base: Any, level: Level, layers: list[Any]) -> None:
-        self._base, self._horizon = base, Horizon(level)
+        self._base, self._horizon, self._buildings = base, Horizon(level), layers[0]
         batches = self._batches = [
             _Batch(root, tiles)
             for layer in layers
@@ -148,11 +150,13 @@ class Sifter:
     def _sift(self, task: Any) -> Any:
         base = self._base
         eye = base.cam.get_pos(base.render)
-        self._horizon.look_from(eye, base.cam.get_quat(base.render).get_forward())
+        # A replay may remove the buildings. With no look, no wall is ahead.
+        is_standing = not self._buildings.is_stashed()
+        self._horizon.look_from(eye, base.cam.get_quat(base.render).get_forward() * is_standing)
         groups, distances = self._groups_in_sight(eye)
         ends = groups.searchsorted(self._ends).tolist()
         firsts, counts = self._firsts.take(groups), self._counts.take(groups)
-        least_sizes = (distances - CLOSE) / (FOCAL * max(base.win.size[1], 1))
+        least_sizes = (distances - CLOSE) / (FOCAL * max(base.win.size[1], LEAST_HEIGHT))
         for batch, start, end in zip(self._batches, ends, ends[1:], strict=False):
             chosen = runs(firsts[start:end], counts[start:end])
             if batch.seen.is_solid and end > start:

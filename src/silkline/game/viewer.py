@@ -33,6 +33,7 @@ class Viewer(Screen):
 
     def seek(self, seconds: float) -> None:
         self.time, self._has_jumped = min(max(seconds, 0.0), self._replay.seconds), True
+        self.effects.clear()
 
     def frame(self, seconds: float) -> None:
         replay, before = self._replay, self.time
@@ -47,7 +48,7 @@ class Viewer(Screen):
             self._camera, replay.input_at(self.time).look, 3.0 * passed, at_once=self._has_jumped
         )
         self._has_jumped = False
-        self.stage.update(state, self._camera.update(state, passed), passed)
+        self.show(state, self._camera.update(state, passed), passed)
         self.hud.update(seconds, state.velocity)
         self.sound.update(state, self.time == before)
         if self._bar is not None:
