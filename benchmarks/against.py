@@ -1,4 +1,4 @@
-"""A tick now, against one at an older commit: `uv run python benchmarks/against.py fd3b4ab`.
+"""This checkout against an older commit: `uv run python benchmarks/against.py fd3b4ab`.
 
 Each version runs in a process of its own, and they take turns. The older one may need a minute
 to compile.
@@ -9,19 +9,28 @@ import statistics
 import subprocess
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 from common import MANHATTAN, ROUTES, seconds, show
 
 ROOT = Path(__file__).parent.parent
-ROUNDS, RIDERS, CROWD_TICKS = 41, 512, 240
+ROUNDS, RIDERS, CROWD_TICKS, ENVIRONMENTS, STEPS = 15, 512, 240, 1024, 30
+WORK = {
+    "alone": "A tick in Manhattan, alone",
+    "crowd": "A tick in Manhattan, in a Crowd",
+    "search": "A tick with an anchor search, median",
+    "environment": "A step of the vector environment",
+}
 
 
 def workloads():
-    """Each returns the microseconds that a tick took."""
+    """Each returns the microseconds that one piece of its work took."""
+    import gymnasium
     import numpy as np
 
     import silkline as sl
+    import silkline.gym
     from silkline.lab import rider, routes
 
     world, rides = sl.World.load(MANHATTAN), []
@@ -41,6 +50,24 @@ def workloads():
             for each in inputs:
                 hero.step(each)
 
+    def search():
+        taken = []
+        for hero, start, inputs in rides:
+            hero.restore(start)
+            for each in inputs:
+                cost = seconds(partial(hero.step, each))
+                if any(event.kind == "attach" for event in hero.state.events):
+                    taken.append(cost)
+        return statistics.median(taken) * 1e6
+
+    env = gymnasium.make_vec("Silkline/Swing-v0", ENVIRONMENTS, threads=1)
+    env.reset(seed=0)
+    env.action_space.seed(0)
+
+    def environment():
+        actions = [env.action_space.sample() for _ in range(STEPS)]
+        return seconds(lambda: [env.step(each) for each in actions]) / STEPS / ENVIRONMENTS * 1e6
+
     stations = np.linspace(0.0, 0.8, RIDERS // len(streets))
     pilots = [rider.Autopilot(r, progress=r.length * s) for r in streets for s in stations]
     places, speeds = zip(*(rider.flying_start(world, each) for each in pilots), strict=True)
@@ -53,7 +80,12 @@ def workloads():
         return taken / (len(crowd) * CROWD_TICKS) * 1e6
 
     ticks = sum(len(inputs) for *_, inputs in rides)
-    return {"alone": lambda: seconds(ride_alone) / ticks * 1e6, "in a Crowd": in_a_crowd}
+    return {
+        "alone": lambda: seconds(ride_alone) / ticks * 1e6,
+        "crowd": in_a_crowd,
+        "search": search,
+        "environment": environment,
+    }
 
 
 def serve():
@@ -75,11 +107,11 @@ def ask(worker, name):
 
 def compare(older_source, commit):
     with start(__file__, ROOT / "src") as now, start(__file__, older_source) as then:
-        for name in ("alone", "in a Crowd"):
+        for name, title in WORK.items():
             pairs = [(ask(now, name), ask(then, name)) for _ in range(ROUNDS)]
             ratio = statistics.median(new / old for new, old in pairs)
             old = statistics.median(old for _, old in pairs)
-            show(f"A tick in Manhattan, {name}", old * ratio, "us", commit, old)
+            show(f"{title}, at {Path(commit).name}", old, "us", "now", old * ratio)
 
 
 def with_older_source(compare, commit):

@@ -1,17 +1,15 @@
-"""Threads, large worlds, memory and the environment: `uv run python benchmarks/crowds.py`."""
+"""Threads, large worlds and memory: `uv run python benchmarks/crowds.py`."""
 
-import gymnasium
 import numpy as np
 from common import MANHATTAN, ROUTES, a_million_triangles, seconds, show
 from fleets import Riders, Streets
 from scenes import python
 
 import silkline as sl
-import silkline.gym
 from silkline.levels import shapes
 from silkline.riders import routes
 
-COUNT, TICKS, ENVIRONMENTS = 4096, 600, 1024
+COUNT, TICKS = 4096, 600
 MEMORY = """
 import re, numpy as np, silkline as sl
 def size(name):
@@ -20,7 +18,9 @@ world = sl.World.city()
 sl.Crowd(world, [world.spawn]).step()
 before = size("VmRSS")
 crowd = sl.Crowd(world, np.tile(world.spawn, (100_000, 1)))
-crowd.step()
+crowd.move, crowd.swing = (0, 1), True
+crowd.look[:, 0] = np.linspace(-1, 1, len(crowd))
+crowd.step(360)
 print(size("VmHWM") - before, before)
 """
 
@@ -54,23 +54,8 @@ def triangles():
     show(f"a tick among {len(corners):,} triangles", many, "us", f"among {size:,}", few)
 
 
-def environment():
-    env = gymnasium.make_vec("Silkline/Swing-v0", ENVIRONMENTS, threads=1)
-    lone = gymnasium.make_vec("Silkline/Swing-v0", 1, "sync")
-
-    def rate(env):
-        env.reset(seed=0)
-        env.action_space.seed(0)
-        actions = [env.action_space.sample() for _ in range(TICKS)]
-        env.step(actions[0])
-        return env.num_envs * TICKS / seconds(lambda: [env.step(each) for each in actions]) / 1e3
-
-    show("vector steps a second, one core, at random", rate(env), "k", "a lone one", rate(lone))
-
-
 if __name__ == "__main__":
     threads()
     triangles()
-    environment()
     added, before = map(float, python("-c", MEMORY).stdout.split())
-    show("100,000 characters, added at the peak", added, "MB", "the process before", before)
+    show("100,000 riders, added at the peak of 3 s", added, "MB", "the process before", before)

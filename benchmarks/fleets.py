@@ -111,8 +111,8 @@ class Riders:
 
 
 class Silkline:
-    def __init__(self, scene, wrap=False):
-        tuning = sl.Tuning.preset("physical").replace({"rope.wrap": wrap})
+    def __init__(self, scene):
+        tuning = sl.Tuning.preset("physical")
         self.crowd = sl.Crowd(scene.world, scene.positions, scene.velocities, tuning)
         self.crowd.attach(scene.anchors)
 

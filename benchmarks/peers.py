@@ -83,7 +83,7 @@ if __name__ == "__main__":
     os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     print("Roped bodies in a grid city, 15% of them against a wall")
     grid = grid_city(COUNT)
-    race({"ours": Silkline(grid), "ours with wrapping": Silkline(grid, wrap=True)}, grid, PEERS)
+    race({"ours": Silkline(grid)}, grid, PEERS)
 
     print("Manhattan: our riders with every assist, against bare roped capsules")
     manhattan = sl.World.load(MANHATTAN)

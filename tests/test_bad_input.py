@@ -144,7 +144,7 @@ def game(tmp_path, monkeypatch):
 
 
 def all_there_is(game):
-    rows = game.crowd._bodies.memory.tobytes(), game.crowd._members.memory.tobytes()
+    rows = game.crowd._store.__getstate__(), game.crowd._members.memory.tobytes()
     things = bytes(game.hero._body), game.hero.tuning, game.crowd.tuning, game.world.parts
     return *things, rows, dict(vars(game.camera)), sorted(Path().iterdir())
 

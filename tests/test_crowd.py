@@ -1,6 +1,7 @@
 """A crowd's row is a lone Swinger, however the crowd is run."""
 
 import copy
+import pickle
 import threading
 
 import numpy as np
@@ -9,6 +10,12 @@ from random_play import place_on_a_street, random_input
 from scenes import ARCADE, CLASSIC, PHYSICAL, python
 
 import silkline as sl
+from silkline._core import batch
+from silkline._core.model.body import MOST_BENDS
+from silkline._core.model.events import MOST_EVENTS
+from silkline._core.roster import FullBody
+from silkline._core.runtime.record import Table
+from silkline.crowd import _store
 from silkline.input import BUTTONS
 
 TUNINGS = [
@@ -26,8 +33,11 @@ def riders(city, count):
     return crowd
 
 
-@pytest.mark.parametrize(("count", "threads"), [(1, 1), (7, 3), (24, 2), (5, 50)])
-def test_each_row_matches_a_lone_swinger_bit_for_bit(city, count, threads):
+@pytest.mark.parametrize(
+    ("count", "threads", "most_whole"), [(1, 1, 1), (7, 3, 7), (24, 2, 0), (5, 50, 5)]
+)
+def test_each_row_matches_a_lone_swinger_bit_for_bit(city, count, threads, most_whole, monkeypatch):
+    monkeypatch.setattr(_store, "MOST_WHOLE", most_whole)
     dice = np.random.default_rng(count)
     places = [place_on_a_street(city, dice) for _ in range(count)]
     speeds, facings = dice.normal(size=(2, count, 3)) * 10
@@ -67,6 +77,41 @@ def test_each_row_matches_a_lone_swinger_bit_for_bit(city, count, threads):
         assert crowd.modes.tolist() == [run[-1].mode for run in runs]
         attached = [any(e.kind == "attach" for s in run for e in s.events) for run in runs]
         assert crowd.happened("attach").tolist() == attached
+
+
+def test_a_packed_body_comes_back_the_same_whether_or_not_it_fits(monkeypatch):
+    monkeypatch.setattr(_store, "MOST_WHOLE", 0)
+    dice, store, bodies = np.random.default_rng(0), _store.Store(60), []
+    for row, share in enumerate(np.linspace(0, 1, 60)):
+        words = dice.integers(-(2**63), 2**63, FullBody.dtype.itemsize // 8)
+        (body,) = (words * (dice.random(len(words)) < share)).view(FullBody.dtype)
+        lists = [(body["log"], "count", "events", MOST_EVENTS)]
+        lists += [(rope, "bend_count", "bends", MOST_BENDS) for rope in body["ropes"]]
+        for record, count, rows, most in lists:
+            record[count] = dice.integers(most + 1)
+            record[rows][record[count] :].view(np.uint8)[:] = 0
+        bodies.append(body.base.tobytes())
+        batch.renew_rows(
+            *store.tables, FullBody.copy_of(bodies[-1]), Table.of(batch.Chosen, row=[row])
+        )
+    assert 10 < store._whole_rows().sum() < 50
+    for each in (store, pickle.loads(pickle.dumps(store))):
+        assert [bytes(each.body(row)) for row in range(60)] == bodies
+
+
+def test_a_packed_crowd_rides_moving_parts_and_is_copied_as_a_whole_one_is(monkeypatch):
+    def ridden(most_whole):
+        monkeypatch.setattr(_store, "MOST_WHOLE", most_whole)
+        world = sl.World.empty()
+        world.add_box((-9, -9, -1), (9, 9, 0)).set_motion((3, 0, 1), (0, 0, 40))
+        crowd = sl.Crowd(world, [(x, 0, 1) for x in range(5)])
+        crowd.step(50)
+        crowd = pickle.loads(pickle.dumps(crowd))
+        crowd.velocities, crowd.tuning = crowd.velocities + (0, 0, 4), CLASSIC
+        crowd.step(50)
+        return [crowd.state(row) for row in range(5)]
+
+    assert ridden(0) == ridden(5)
 
 
 def test_calls_from_two_threads_add_up(city):

@@ -13,12 +13,13 @@ from scenes import ARCADE, FLOOR, IDLE, ROOT, boxes, python
 import silkline as sl
 from silkline._core import batch
 from silkline._core.collision import bvh
-from silkline._core.collision.geometry import Node, Triangle
+from silkline._core.collision.geometry import Branch, Node, Triangle
 from silkline._core.entries import cast_sphere, step_one
 from silkline._core.model.body import Command
 from silkline._core.roster import FullBody
 from silkline._core.runtime import library
 from silkline._core.runtime.record import Table
+from silkline.crowd._store import Store
 
 WITHOUT_COMPILER = "import sys; sys.modules['numba'] = sys.modules['llvmlite'] = None\n"
 # Compiling every entry would take over a minute.
@@ -120,7 +121,7 @@ def test_a_door_refuses_the_wrong_kind_of_buffer():
             with pytest.raises((ctypes.ArgumentError, AttributeError)):
                 step_one(*right[:place], each, *right[place + 1 :])
     with pytest.raises(ctypes.ArgumentError):
-        bvh.build_tree(Table(Node, 9), Table(Node, 18))
+        bvh.build_tree(Table(Node, 9), Table(Branch, 9), Node.blank())
     with pytest.raises(ValueError, match="too small"):
         FullBody.copy_of(bytes(size - 1))
     with pytest.raises(TypeError, match="takes 4"):
@@ -129,12 +130,12 @@ def test_a_door_refuses_the_wrong_kind_of_buffer():
 
 def test_a_door_refuses_a_table_that_is_too_short():
     with pytest.raises(IndexError):
-        bvh.build_tree(Table(Triangle, 9), Table(Node, 2))
+        bvh.build_tree(Table(Triangle, 9), Table(Branch, 2), Node.blank())
     with pytest.raises(IndexError):
         batch.take_orders(Table(batch.Member, 1), Table(batch.Order, 0))
     for row in (-1, 2):
         with pytest.raises(IndexError):
-            batch.release_rows(Table(FullBody, 2), 0, Table.of(batch.Chosen, row=[row]))
+            batch.release_rows(*Store(2).tables, 0, Table.of(batch.Chosen, row=[row]))
 
 
 def test_a_misspelt_field_is_an_error():

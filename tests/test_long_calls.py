@@ -94,7 +94,7 @@ def test_ctrl_c_is_heard_within_a_tick_and_no_row_is_ever_seen_behind(use, ctrl_
     for each in (many, whole):
         each.swing = False
         use(each)
-    assert many._bodies.memory.tobytes() == whole._bodies.memory.tobytes()
+    assert many._store.__getstate__() == whole._store.__getstate__()
 
 
 def test_a_step_in_rounds_is_the_same_as_single_ticks(monkeypatch):
@@ -123,7 +123,7 @@ def test_ctrl_c_stops_a_prediction_within_a_tick(ctrl_c_in):
 def test_ctrl_c_is_not_taken_for_a_replay_that_differs(ctrl_c_in, tmp_path):
     with sl.Recorder(hero := sl.Swinger(avenue()), tmp_path / "a.silk"):
         play(hero, 1, HOLD)
-    ctrl_c_in(swinger, "step_one")
+    ctrl_c_in(swinger.Swinger, "step")
     with pytest.raises(KeyboardInterrupt):
         sl.Replay(tmp_path / "a.silk").verify()
 

@@ -5,8 +5,8 @@ from scenes import DATA, python
 import silkline as sl
 from silkline import spatial
 
-PUBLIC = """ChaseCamera Crowd Event EventKind Hit Input Mode Part Recorder Replay Rope SilklineError
-State Swinger Tuning World"""
+PUBLIC = """ChaseCamera Crowd Event EventKind Hit Hits Input Mode Part Recorder Replay Rope
+SilklineError State Swinger Tuning World"""
 SPATIAL = "Arc Axes Bearing Vec3 aim aim_in_time aim_least_speed aim_with_apex bearing facing"
 
 

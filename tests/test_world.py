@@ -50,6 +50,62 @@ def test_rays_agree_with_brute_force_as_parts_come_and_go(seed):
     assert_rays_agree(world, dice)
 
 
+@given(SEEDS, st.integers(0, 9), st.integers(-3, 3))
+def test_the_trees_32_bits_lose_no_hit_far_from_the_origin(seed, power, scale):
+    """Each ray is aimed just inside a corner, which is where a box is tightest."""
+    dice = np.random.default_rng(seed)
+    triangles = shards(dice, 40) * 10.0**scale + dice.normal(size=3) * 10.0 ** min(power, scale + 7)
+    targets = np.einsum("c,ncx->nx", (0.998, 0.001, 0.001), triangles)
+    along_an_axis = np.eye(3)[dice.integers(3, size=40)] * dice.choice((-1, 1), (40, 1))
+    for ways in (dice.normal(size=(40, 3)), along_an_axis):
+        ways = ways / np.linalg.norm(ways, axis=1, keepdims=True)
+        reach = 10.0 ** (scale + 2)
+        hits = soup(triangles).raycast_many(targets - ways * reach, ways, reach * (1 + 1e-6))
+        assert hits.found.all()
+
+
+@given(SEEDS)
+def test_many_rays_find_what_each_finds_alone(seed):
+    dice, world = np.random.default_rng(seed), sl.World.empty()
+    world.add(shards(dice, 30))
+    world.add(shards(dice, 30), rotation=(0.6, 0, 0.8, 0)).set_motion((1, 0, 0))
+    origins, ways = np.transpose([random_ray(dice) for _ in range(20)], (1, 0, 2))
+    for starts, directions in (
+        (origins, ways * 3),
+        (origins[0], ways),
+        (origins, ways[0].tolist()),
+    ):
+        hits = world.raycast_many(starts, directions, 20)
+        rows = zip(hits.found, hits.points, hits.normals, hits.distances, hits.parts, strict=True)
+        rays = zip(*np.broadcast_arrays(starts, directions), strict=True)
+        for (found, point, normal, distance, part), ray in zip(rows, rays, strict=True):
+            if hit := world.raycast(*ray, 20):
+                assert found and hit == sl.Hit(tuple(point), tuple(normal), distance, part)
+            else:
+                assert (found, distance, part, *normal) == (False, math.inf, None, 0, 0, 0)
+                assert math.dist(point, ray[0]) == approx(20)
+
+
+@pytest.mark.parametrize(
+    ("origins", "directions", "words"),
+    [
+        (np.zeros((2, 3)), np.ones((3, 3)), "2 origins for 3 directions"),
+        ((0, 0, 0), [(1, 0, 0), (0, 0, 0)], "ray 1 is zero"),
+        ([(0, 0, np.nan)], (1, 0, 0), "origins must hold finite"),
+        ((0, 0, 0), np.ones((2, 2, 3)), "reshape"),
+    ],
+)
+def test_bad_rays_are_named(origins, directions, words):
+    with pytest.raises(sl.SilklineError, match=words):
+        boxes(FLOOR).raycast_many(origins, directions)
+
+
+def test_no_rays_and_one_ray_give_as_many_rows():
+    world = boxes(FLOOR)
+    assert world.raycast_many((0, 0, 1), []).parts.shape == (0,)
+    assert world.raycast_many((0, 0, 2), (0, 0, -1)).distances.tolist() == [approx(2)]
+
+
 @given(SEEDS, st.floats(0.01, 2))
 def test_a_sphere_stops_at_its_first_touch(seed, radius):
     dice = np.random.default_rng(seed)

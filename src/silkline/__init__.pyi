@@ -25,5 +25,6 @@ from .state import State as State
 from .swinger import Swinger as Swinger
 from .tuning import Tuning as Tuning
 from .world import Hit as Hit
+from .world import Hits as Hits
 from .world import Part as Part
 from .world import World as World

@@ -43,7 +43,17 @@ end:
 }
 """
 # The only operations of LLVM's that are exact on every processor, and that call no maths library.
-_EXACT_INTRINSICS = ("sqrt", "fabs", "copysign", "memcpy", "memset", "prefetch", "smin", "smax")
+_EXACT_INTRINSICS = (
+    "sqrt",
+    "fabs",
+    "copysign",
+    "memcpy",
+    "memset",
+    "prefetch",
+    "smin",
+    "smax",
+    "cttz",
+)
 
 
 def target_machine(triple: str, **options: Any) -> Any:

@@ -4,11 +4,16 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
+from llvmlite import binding as llvm
+from llvmlite import ir
 from numba import types
-from numba.core import compiler, registry
+from numba.core import cgutils, compiler, registry
 from numba.core.codegen import JITCodeLibrary
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin
+
+from silkline._compiler.pointers import TableType
+from silkline._core.runtime.doors import ATTRIBUTES
 
 
 class BareLibrary(JITCodeLibrary):  # type: ignore[misc]
@@ -29,9 +34,47 @@ def compiled(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
     # There is no fastmath: the same inputs must give the same bits on every machine.
     flags.nrt, flags.error_model = False, "numpy"
     library = BareLibrary(target.target_context.codegen(), function.__qualname__)
-    return compiler.compile_extra(
+    result = compiler.compile_extra(
         target.typing_context, target.target_context, function, arguments, None, flags, {}, library
     )
+    _add_front(result, ATTRIBUTES.get(function, ()))
+    return result
+
+
+def _can_fail(kernel: Any) -> bool:
+    """Only an index into a table is ever out of range."""
+    return any(isinstance(kind, TableType) for kind in kernel.signature.args)
+
+
+def _declare_front(module: Any, kernel: Any) -> Any:
+    context, signature = registry.cpu_target.target_context, kernel.signature
+    result = ir.LiteralStructType([context.get_value_type(signature.return_type), ir.IntType(1)])
+    kind = ir.FunctionType(result, context.get_arg_packer(signature.args).argument_types)
+    front = cgutils.get_or_insert_function(module, kind, f"{kernel.fndesc.mangled_name}.front")
+    # Of the conventions that every target has, this returns the most in registers.
+    front.calling_convention = "swiftcc"
+    return front
+
+
+def _add_front(kernel: Any, attributes: tuple[str, ...]) -> None:
+    """Other kernels call this, which returns the result and whether the kernel failed.
+
+    Numba's own way passes both through memory, and has every caller clear that first.
+    """
+    context, library = registry.cpu_target.target_context, kernel.library
+    front = _declare_front(library.create_ir_module("front"), kernel)
+    for attribute in attributes:
+        front.attributes.add(attribute)
+    builder = ir.IRBuilder(front.append_basic_block())
+    values = context.get_arg_packer(kernel.signature.args).from_arguments(builder, front.args)
+    status, value = context.call_internal_no_propagate(
+        builder, kernel.fndesc, kernel.signature, values
+    )
+    result = builder.insert_value(front.return_value.type(None), value, 0)
+    builder.ret(builder.insert_value(result, status.is_error, 1) if _can_fail(kernel) else result)
+    code = library._final_module
+    code.get_function(kernel.fndesc.mangled_name).add_function_attribute("alwaysinline")
+    code.link_in(llvm.parse_assembly(str(front.module)))
 
 
 def compile_calls(name: Any, function: Callable[..., Any], *only: Any) -> None:
@@ -52,4 +95,9 @@ def compile_calls(name: Any, function: Callable[..., Any], *only: Any) -> None:
     def call(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         result = compiled(function, tuple(signature.args))
         context.add_linking_libs([result.library])
-        return context.call_internal(builder, result.fndesc, signature, values)
+        arguments = context.get_arg_packer(signature.args).as_arguments(builder, values)
+        returned = builder.call(_declare_front(builder.module, result), arguments)
+        if _can_fail(result):
+            with cgutils.if_unlikely(builder, builder.extract_value(returned, 1)):
+                context.call_conv.return_user_exc(builder, IndexError, ())
+        return builder.extract_value(returned, 0)

@@ -13,7 +13,11 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable, typeof_impl
 
+from silkline._compiler.fours import FOUR
+from silkline._core.runtime.fours import Four
 from silkline._core.runtime.record import (
+    CACHE_LINE,
+    PIECES,
     Float32,
     Int32,
     Name,
@@ -21,6 +25,7 @@ from silkline._core.runtime.record import (
     Record,
     Rows,
     Table,
+    bits_of,
     clone,
     code_of,
     copy_record,
@@ -29,7 +34,8 @@ from silkline._core.runtime.record import (
     stored_as,
 )
 
-CACHE_LINE = 64
+# In bytes. Up to this, a record is copied in pieces that LLVM writes out, and not by a loop.
+LONGEST_INLINE_COPY = 256
 
 _SCALARS = {
     float: types.float64,
@@ -37,6 +43,7 @@ _SCALARS = {
     int: types.int64,
     Int32: types.int32,
     bool: types.boolean,
+    Four: FOUR,
 }
 # Numba tells types apart by name, and two records may share one.
 _serial_numbers = itertools.count()
@@ -162,6 +169,11 @@ def _code(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return values[0]
 
 
+@_declare(bits_of, lambda value: types.int64, types.float64)
+def _bits(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return builder.bitcast(values[0], ir.IntType(64))
+
+
 def _reserve(context: Any, builder: Any, kind: Any) -> Any:
     with builder.goto_entry_block():
         words = builder.alloca(ir.ArrayType(ir.IntType(64), (kind.size + 7) // 8))
@@ -187,30 +199,39 @@ def compile_as_view(function: Any, item: type[Record]) -> None:
 def _plain_bytes(record: RecordType, start: int) -> Iterator[int]:
     for _, (kind, offset, *_) in record.fields.items():
         if isinstance(kind, RecordType) and kind.is_cold:
-            yield start + offset
+            yield from (start + offset, start + offset + 8)
         elif isinstance(kind, RecordType):
             yield from _plain_bytes(kind, start + offset)
         elif not isinstance(kind, RowsType):
             yield from range(start + offset, start + offset + 8 * getattr(kind, "count", 1), 8)
 
 
-@_declare(prefetch, lambda record: types.none, RecordType)
+@_declare(prefetch, lambda record, piece: types.none, RecordType, types.Integer)
 def _prefetch(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     word, first = ir.IntType(32), builder.bitcast(values[0], cgutils.voidptr_t)
     kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, word, word, word])
     hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-    for line in sorted({each // CACHE_LINE for each in _plain_bytes(signature.args[0], 0)}):
-        # As data, to be used once, so that it does not drive the world's tree out.
-        address = builder.gep(first, [word(line * CACHE_LINE)])
-        builder.call(hint, [address, word(0), word(0), word(1)])
+    lines = sorted({each // CACHE_LINE for each in _plain_bytes(signature.args[0], 0)})
+    for number, piece in enumerate(np.array_split(lines, PIECES)):
+        with builder.if_then(builder.icmp_signed("==", values[1], values[1].type(number))):
+            for line in piece.tolist():
+                address = builder.gep(first, [word(line * CACHE_LINE)])
+                # For reading, into the nearest cache, as data.
+                builder.call(hint, [address, word(0), word(3), word(1)])
     return context.get_dummy_value()
 
 
 @_declare(copy_record, lambda target, source: types.none, RecordType, RecordType)
 def _copy(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     # Two records of one type are the same record or do not overlap, which LLVM's memcpy allows.
-    size = context.get_constant(types.int64, signature.args[0].size)
-    cgutils.raw_memcpy(builder, values[0], values[1], size, 1)
+    size = signature.args[0].size
+    if size > LONGEST_INLINE_COPY:
+        pieces = [(0, size)]
+    else:
+        pieces = [(start, min(size - start, 64)) for start in range(0, size, 64)]
+    for start, length in pieces:
+        places = (builder.gep(each, [ir.IntType(64)(0), ir.IntType(64)(start)]) for each in values)
+        cgutils.raw_memcpy(builder, *places, context.get_constant(types.int64, length), 1)
     return context.get_dummy_value()
 
 

@@ -4,11 +4,12 @@ from silkline._core.assist import grapples
 from silkline._core.collision.geometry import Geometry
 from silkline._core.collision.movers import fit
 from silkline._core.maths.vector import ZERO, clamp, direction_of
-from silkline._core.model.body import HANDS, LEFT, RIGHT, Command
+from silkline._core.model.body import LEFT, RIGHT, Command
 from silkline._core.model.names import Reason
 from silkline._core.motion import lean, placing
 from silkline._core.motion.timing import join_in, keep_time, seen_by
 from silkline._core.packed_knobs import PackedKnobs
+from silkline._core.packing import PackedBody, close_row, new_bodies, open_row
 from silkline._core.ropes import grip
 from silkline._core.roster import FullBody
 from silkline._core.runtime.doors import entry, kernel, long_entry
@@ -18,8 +19,6 @@ from silkline._core.runtime.record import (
     clone,
     code_of,
     copy_record,
-    prefetch,
-    viewer,
 )
 from silkline._core.step import step
 from silkline.spatial.values import LARGEST, Vec3
@@ -43,13 +42,6 @@ class Order(Record):
 
     command: Command
     force: Vec3
-
-
-class _Word(Record):
-    value: float
-
-
-_start_of = viewer(_Word)
 
 
 class Chosen(Record):
@@ -99,27 +91,24 @@ def step_rows(
     world: Geometry,
     tunings: Table[PackedKnobs],  # type: ignore[type-var]
     bodies: Table[FullBody],
+    packed: Table[PackedBody],
     members: Table[Member],
     orders: Table[Order],
     ticks: int,
     first: int,
     end: int,
 ) -> None:
+    spare = new_bodies()[0]
     for row in range(first, end):
-        body, member, order = bodies[row], members[row], orders[row]
+        body, member, order = open_row(bodies, packed, row, spare), members[row], orders[row]
         tuning = tunings[member.tuning]
-        # A crowd outgrows the cache, and waiting for memory would take a third of the time.
-        following = bodies[min(row + 1, end - 1)]
-        prefetch(following)
-        for hand in range(HANDS):
-            prefetch(_start_of(bodies[min(row + 2, end - 1)].ropes[hand])[0])
-            if following.ropes[hand].held:
-                prefetch(following.ropes[hand])
+        following = body if len(packed) > 0 else bodies[min(row + 1, end - 1)]
         body.external_force, member.happened = order.force, 0
         for _ in range(ticks):
-            step(world, tuning, body, order.command)
+            step(world, tuning, body, order.command, following)
             for index in range(body.log.told):
                 member.happened |= 1 << code_of(body.log.events[index].kind)
+        close_row(bodies, packed, row, body)
 
 
 @entry
@@ -127,13 +116,18 @@ def join_rows(
     world: Geometry,
     tunings: Table[PackedKnobs],  # type: ignore[type-var]
     bodies: Table[FullBody],
+    packed: Table[PackedBody],
     ticks: int,
 ) -> None:
     """Before `step_rows`, whose threads only read the world. The rows share one time."""
+    spare = new_bodies()[0]
     for row in range(len(bodies) if world.clock.mover_count > 0 else 0):
-        join_in(world, tunings[0], bodies[row])
+        body = open_row(bodies, packed, row, spare)
+        join_in(world, tunings[0], body)
+        close_row(bodies, packed, row, body)
     if len(bodies) > 0:
-        fit(world, bodies[0].frame.time, bodies[0].frame.time + (ticks + 1) * tunings[0].tick)
+        time = open_row(bodies, packed, 0, spare).frame.time
+        fit(world, time, time + (ticks + 1) * tunings[0].tick)
 
 
 @entry
@@ -141,16 +135,40 @@ def keep_time_of_rows(
     world: Geometry,
     tunings: Table[PackedKnobs],  # type: ignore[type-var]
     bodies: Table[FullBody],
+    packed: Table[PackedBody],
 ) -> None:
+    spare = new_bodies()[0]
     for row in range(len(bodies) if world.clock.mover_count > 0 else min(len(bodies), 1)):
-        keep_time(world, tunings[0], bodies[row])
+        body = open_row(bodies, packed, row, spare)
+        keep_time(world, tunings[0], body)
+        close_row(bodies, packed, row, body)
 
 
 @entry
-def teleport_rows(bodies: Table[FullBody], teleports: Table[Teleport]) -> None:
+def copy_row(bodies: Table[FullBody], packed: Table[PackedBody], row: int, copy: FullBody) -> None:
+    copy_record(copy, open_row(bodies, packed, row, copy))
+
+
+@entry
+def renew_rows(
+    bodies: Table[FullBody], packed: Table[PackedBody], new: FullBody, chosen: Table[Chosen]
+) -> None:
+    for index in range(len(chosen)):
+        if len(packed) == 0:
+            copy_record(bodies[chosen[index].row], new)
+        close_row(bodies, packed, chosen[index].row, new)
+
+
+@entry
+def teleport_rows(
+    bodies: Table[FullBody], packed: Table[PackedBody], teleports: Table[Teleport]
+) -> None:
+    spare = new_bodies()[0]
     for index in range(len(teleports)):
         each = teleports[index]
-        placing.teleport(bodies[each.row], each.position, each.velocity, each.facing)
+        body = open_row(bodies, packed, each.row, spare)
+        placing.teleport(body, each.position, each.velocity, each.facing)
+        close_row(bodies, packed, each.row, body)
 
 
 @entry
@@ -158,26 +176,37 @@ def attach_rows(
     shared: Geometry,
     tunings: Table[PackedKnobs],  # type: ignore[type-var]
     bodies: Table[FullBody],
+    packed: Table[PackedBody],
     is_right: int,
     attachments: Table[Attachment],
 ) -> None:
+    spare = new_bodies()[0]
     for index in range(len(attachments)):
         each = attachments[index]
-        join_in(shared, tunings[0], bodies[each.row])
-        world = seen_by(shared, clone(shared.clock), tunings[0], bodies[each.row])
-        part = grapples.part_at(world, each.anchor)
-        placing.attach(
-            bodies[each.row], RIGHT if is_right else LEFT, each.anchor, part, each.length, 0.0
-        )
+        body = open_row(bodies, packed, each.row, spare)
+        join_in(shared, tunings[0], body)
+        part = grapples.part_at(seen_by(shared, clone(shared.clock), tunings[0], body), each.anchor)
+        placing.attach(body, RIGHT if is_right else LEFT, each.anchor, part, each.length, 0.0)
+        close_row(bodies, packed, each.row, body)
 
 
 @entry
-def release_rows(bodies: Table[FullBody], is_right: int, chosen: Table[Chosen]) -> None:
+def release_rows(
+    bodies: Table[FullBody], packed: Table[PackedBody], is_right: int, chosen: Table[Chosen]
+) -> None:
+    spare = new_bodies()[0]
     for index in range(len(chosen)):
-        grip.untie(bodies[chosen[index].row], RIGHT if is_right else LEFT, Reason.LET_GO)
+        body = open_row(bodies, packed, chosen[index].row, spare)
+        grip.untie(body, RIGHT if is_right else LEFT, Reason.LET_GO)
+        close_row(bodies, packed, chosen[index].row, body)
 
 
 @entry
-def carry_rotations_over(bodies: Table[FullBody], chosen: Table[Chosen]) -> None:
+def carry_rotations_over(
+    bodies: Table[FullBody], packed: Table[PackedBody], chosen: Table[Chosen]
+) -> None:
+    spare = new_bodies()[0]
     for index in range(len(chosen)):
-        lean.carry_rotation_over(bodies[chosen[index].row])
+        body = open_row(bodies, packed, chosen[index].row, spare)
+        lean.carry_rotation_over(body)
+        close_row(bodies, packed, chosen[index].row, body)

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from silkline._core.assist import anchors, grapples
 from silkline._core.assist.ledges import Target
-from silkline._core.collision.geometry import Capsule, Geometry
+from silkline._core.collision.geometry import Capsule, Geometry, with_clock
 from silkline._core.collision.movers import fit
 from silkline._core.collision.poses import Pose
 from silkline._core.collision.queries import Contact, cast, nearest
@@ -41,7 +41,7 @@ def join_one(world: Geometry, tuning: PackedKnobs, body: FullBody) -> None:
 def step_ahead(world: Geometry, tuning: PackedKnobs, body: FullBody, command: Command) -> None:
     """For a prediction: the world's time stays as it is."""
     fit(world, body.frame.time, body.frame.time + tuning.tick)
-    step(world, tuning, body, command)
+    step(world, tuning, body, command, body)
 
 
 @entry
@@ -92,5 +92,4 @@ def part_at(shared: Geometry, tuning: PackedKnobs, body: FullBody, point: Vec3) 
 def pose_of_part(world: Geometry, part: int, time: float) -> Pose:
     own = clone(world.clock)
     own.time = own.since = time
-    seen = Geometry(world.nodes, world.triangles, world.parts, world.movers, own, world.root)
-    return grapples.pose_with_host(seen, part)
+    return grapples.pose_with_host(with_clock(world, own), part)

@@ -21,19 +21,22 @@ from silkline._core.moves.wall import WallKnobs, WallRun
 from silkline._core.moves.web import Web
 from silkline._core.moves.whip import Whip, WhipKnobs
 from silkline._core.moves.zip import Zip, ZipKnobs
-from silkline._core.runtime.doors import fills, kernel
+from silkline._core.runtime.doors import fills, inlined, kernel
+from silkline._core.runtime.record import CACHE_LINE
 from silkline.spatial.values import Vec3
 
 
 class FullBody(Body):
+    # Every row of a crowd then lies alike in the cache's lines.
+    padded_to = CACHE_LINE
     web: Web
     slingshot: Slingshot
-    haul: Haul
-    zip: Zip
     perch: Perch
-    wall: WallRun
     dive: Dive
     whip: Whip
+    zip: Zip
+    haul: Haul
+    wall: WallRun
 
 
 class MoveKnobs:
@@ -106,6 +109,7 @@ def _end_move(body: FullBody, reason: Reason) -> None:
 
 
 @fills(hooks.modify)
+@inlined
 def _modify(tuning: FullKnobs, body: FullBody) -> None:
     wall.modify(tuning, body)
     dive.modify(tuning, body)

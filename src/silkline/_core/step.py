@@ -4,7 +4,7 @@ from silkline._core import roster
 from silkline._core.assist.senses import look_around
 from silkline._core.collision.geometry import NO_PART, SKIN, Geometry
 from silkline._core.collision.slide import shift
-from silkline._core.maths.vector import ZERO, flatten, is_longer, norm
+from silkline._core.maths.vector import ZERO, flatten, is_zero, norm
 from silkline._core.model.body import HANDS, Command, capsule_of, is_roped, set_velocity
 from silkline._core.model.events import forget_told
 from silkline._core.model.frames import has_frames
@@ -22,19 +22,19 @@ from silkline._core.motion.zones import cross_zones, has_zones
 from silkline._core.ropes import energy, wrap
 from silkline._core.ropes.carried import seat
 from silkline._core.roster import FullBody, FullKnobs
-from silkline._core.runtime.doors import kernel
-from silkline._core.runtime.record import clone
+from silkline._core.runtime.doors import inlined, kernel, rare
+from silkline._core.runtime.record import PIECES, clone, prefetch
 
 
 @kernel
 def _take_impulse(tuning: FullKnobs, body: FullBody) -> None:
-    if is_longer(body.impulse, 0.0):
+    if not is_zero(body.impulse):
         blasted = body.velocity + body.impulse / tuning.body.mass
         body.forces.external += set_velocity(tuning, body, blasted)
         body.impulse = ZERO
 
 
-@kernel
+@inlined
 def _find_footing(world: Geometry, tuning: FullKnobs, body: FullBody) -> None:
     keep_clear(world, tuning, body)
     has_lost_floor = is_grounded(body.mode) and not world.parts[body.footing.part].present
@@ -43,7 +43,7 @@ def _find_footing(world: Geometry, tuning: FullKnobs, body: FullBody) -> None:
     body.is_new = False
 
 
-@kernel
+@rare
 def _read_without_swing(tuning: FullKnobs, body: FullBody, command: Command) -> None:
     """So no move or assist sees the button, and it counts as pressed when swinging comes back."""
     heard = clone(command)
@@ -51,7 +51,7 @@ def _read_without_swing(tuning: FullKnobs, body: FullBody, command: Command) -> 
     read_command(tuning, body, heard)
 
 
-@kernel
+@inlined
 def sense(world: Geometry, tuning: FullKnobs, body: FullBody, command: Command) -> None:
     """Take in the input, what the game has done since the last tick, and the surroundings."""
     forget_told(body.log)
@@ -79,7 +79,7 @@ def _settle_ropes(world: Geometry, tuning: FullKnobs, body: FullBody) -> None:
     if not is_roped(body):
         return
     move = stages.hold_ropes(tuning, body, tuning.tick)
-    if is_longer(move, 0.0):
+    if not is_zero(move):
         if is_grounded(body.mode) and move.z > norm(flatten(move)):
             fall(body, Reason.THROWN)
         elif is_grounded(body.mode):
@@ -115,27 +115,49 @@ def _move_parts(world: Geometry, tuning: FullKnobs, body: FullBody) -> None:
 
 
 @kernel
-def _move_body(world: Geometry, tuning: FullKnobs, body: FullBody, command: Command) -> None:
+def _move_body(
+    world: Geometry, tuning: FullKnobs, body: FullBody, command: Command, following: FullBody
+) -> None:
     kick = stages.gather_forces(tuning, body, command, tuning.tick)
+    _fetch(following, 3)
     check_footing(tuning, body, kick)
     roster.travel(world, tuning, body, command, kick)
     _settle_ropes(world, tuning, body)
     roster.react(world, tuning, body, command)
 
 
+@inlined
+def _fetch(following: FullBody, piece: int) -> None:
+    prefetch(following, piece)
+    for hand in range(HANDS):
+        rope = following.ropes[hand]
+        if piece == 0:
+            prefetch(rope, 0)
+        elif piece >= PIECES - 2 and rope.held:
+            prefetch(rope, 2 * (PIECES - piece) - 1)
+            prefetch(rope, 2 * (PIECES - piece))
+
+
 @kernel
-def step(shared: Geometry, tuning: FullKnobs, body: FullBody, command: Command) -> None:
+def step(
+    shared: Geometry, tuning: FullKnobs, body: FullBody, command: Command, following: FullBody
+) -> None:
+    """A crowd outgrows the cache, so the body that is `following` is fetched between the stages."""
+    _fetch(following, 0)
     world, start = seen_by(shared, clone(shared.clock), tuning, body), body.position
     sense(world, tuning, body, command)
+    _fetch(following, 1)
     if not body.frame.is_crushed:
         roster.act(world, tuning, body, command)
+    _fetch(following, 2)
     wrap.check_ropes(world, tuning, body)
     _move_parts(world, tuning, body)
     lean_goal = lean.goal_before_moving(tuning, body)
     if body.frame.is_crushed:
         crawl(world, tuning, body, forces.stick_direction(body, command))
     else:
-        _move_body(world, tuning, body, command)
+        _move_body(world, tuning, body, command, following)
+    _fetch(following, 4)
     lean.lean(tuning, body, lean_goal)
     if has_frames(world, body):
         leave_frame(world, tuning, body)
@@ -153,5 +175,5 @@ def step(shared: Geometry, tuning: FullKnobs, body: FullBody, command: Command) 
 def step_in_time(shared: Geometry, tuning: FullKnobs, body: FullBody, command: Command) -> None:
     """A step that the world's time goes on with. Only one thread may be in such a step."""
     join_in(shared, tuning, body)
-    step(shared, tuning, body, command)
+    step(shared, tuning, body, command, body)
     keep_time(shared, tuning, body)

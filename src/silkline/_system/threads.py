@@ -1,5 +1,6 @@
 """Threads for compiled code that holds no GIL, made to survive a fork."""
 
+import math
 import os
 import signal
 import threading
@@ -7,12 +8,15 @@ import weakref
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
+from functools import lru_cache
+from itertools import pairwise
 from typing import Any, TypeVar
 
 Result = TypeVar("Result")
 
-# Work is handed out in this many slices a thread, so that a costly slice delays nobody for long.
-SLICES_A_THREAD = 8
+# Work is handed out in ever smaller slices, down to this share of a thread's, so that the threads
+# end together.
+SMALLEST_SHARE = 1 / 64
 MOST_THREADS = 256
 
 _pool = ThreadPoolExecutor(MOST_THREADS, "silkline")
@@ -77,19 +81,26 @@ def interruptibly(work: Callable[[], Result]) -> Result:
     return outcome.result()
 
 
+@lru_cache(maxsize=16)
+def _slices(count: int, threads: int) -> list[tuple[int, int]]:
+    cuts, smallest = [0], math.ceil(count / threads * SMALLEST_SHARE)
+    while cuts[-1] < count:
+        cuts.append(min(cuts[-1] + max((count - cuts[-1]) // (2 * threads), smallest), count))
+    return list(pairwise(cuts))
+
+
 def in_slices(work: Callable[[int, int], None], count: int, threads: int) -> None:
     """Call `work(first, end)` over all of `range(count)`, on this thread and on others."""
     threads = min(threads, count, MOST_THREADS)
     if threads <= 1:
         work(0, count)
         return
-    size = -(-count // (threads * SLICES_A_THREAD))
-    # The threads share one iterator, and the GIL gives each of its numbers to only one of them.
-    starts = iter(range(0, count, size))
+    # The threads share one iterator, and the GIL gives each of its slices to only one of them.
+    slices = iter(_slices(count, threads))
 
     def take_slices() -> None:
-        for first in starts:
-            work(first, min(first + size, count))
+        for first, end in slices:
+            work(first, end)
 
     # An early exit must not leave some rows a tick behind the rest, or threads still at work.
     with uninterrupted():

@@ -20,6 +20,7 @@ from silkline._core.roster import FullBody
 from silkline._core.runtime.record import Table, code_of
 from silkline._system.threads import cores, in_slices, new_lock, uninterrupted
 from silkline.crowd._input import CrowdInput, spread
+from silkline.crowd._store import Store
 from silkline.errors import BadValueError, suggest
 from silkline.spatial import checks
 from silkline.spatial.checks import Floats, expect
@@ -40,7 +41,7 @@ MOST_TICKS = 10**9
 FIRST_ROUND, ROUND_SECONDS = 10_000, 0.1
 # One tick is long too if many rows all seek an anchor in it. So a round goes in blocks, of this
 # many rows for each core.
-BLOCK = 1500
+BLOCK = 2500
 _MODE_NAMES = np.array([mode.value for mode in Mode], "U12")
 
 
@@ -60,11 +61,10 @@ class Crowd(CrowdInput):
 
     __slots__ = (
         "__weakref__",
-        "_bodies",
         "_knobs",
         "_lock",
         "_orders",
-        "_table",
+        "_store",
         "_tunings",
         "_unfinished",
         "_world",
@@ -84,19 +84,19 @@ class Crowd(CrowdInput):
         self._world, self._lock = world, new_lock()
         # The blocks of rows that have yet to run the present round.
         self._unfinished: deque[Callable[[], None]] = deque()
-        self._bodies, self._orders = Table(FullBody, count), Table(batch.Order, count)
-        self._table = self._bodies.columns
+        self._store, self._orders = Store(count), Table(batch.Order, count)
         self._tunings: list[Tuning] = []
-        self._set_time(slice(None), world.time)
+        self._renew(np.arange(count), world.time)
         self.tuning = Tuning.preset("arcade") if tuning is None else tuning
         self.teleport(positions, velocities, facings)
 
-    def _set_time(self, rows: Indices | slice, time: float) -> None:
-        for name in ("time", "last_time", "level_at"):
-            self._table["frame"][name][rows] = time
+    def _renew(self, rows: Indices, time: float) -> None:
+        new = FullBody.blank()
+        new.frame.time = new.frame.last_time = new.frame.level_at = time
+        batch.renew_rows(*self._store.tables, new, Table.of(batch.Chosen, row=rows))
 
     def __len__(self) -> int:
-        return len(self._table)
+        return len(self._store.outlines)
 
     @property
     def world(self) -> World:
@@ -138,7 +138,7 @@ class Crowd(CrowdInput):
             is_euler = self._by_row([each.lean.is_euler for each in distinct])
             if (is_euler != was_euler).any():
                 changed = Table.of(batch.Chosen, row=self._rows(is_euler != was_euler))
-                batch.carry_rotations_over(self._bodies, changed)
+                batch.carry_rotations_over(*self._store.tables, changed)
 
     @property
     def _tuning_numbers(self) -> Indices:
@@ -162,11 +162,11 @@ class Crowd(CrowdInput):
             row = batch.take_orders(self._members, self._orders)
             if row != batch.ALL_WELL:
                 self._refuse(row)
-            memory = self._knobs, self._bodies, self._members, self._orders
+            memory = self._knobs, *self._store.tables, self._members, self._orders
             view = self._world._scene.view
             work = partial(batch.step_rows, view, *memory)
             if ticks == 0 or (len(self) <= BLOCK and len(self) * ticks <= FIRST_ROUND):
-                batch.join_rows(view, self._knobs, self._bodies, ticks)
+                batch.join_rows(view, self._knobs, *self._store.tables, ticks)
                 in_slices(partial(work, ticks), len(self), threads)
                 self._keep_time()
             else:
@@ -185,7 +185,7 @@ class Crowd(CrowdInput):
 
         while ticks:
             size, began = min(size, ticks), time.perf_counter()
-            batch.join_rows(self._world._scene.view, self._knobs, self._bodies, size)
+            batch.join_rows(self._world._scene.view, self._knobs, *self._store.tables, size)
             blocks = [partial(run_block, size, each) for each in range(0, count, block)]
             self._unfinished += [*blocks, self._keep_time]
             self._finish_round()
@@ -194,7 +194,7 @@ class Crowd(CrowdInput):
             size = max(int(size * growth), 1)
 
     def _keep_time(self) -> None:
-        batch.keep_time_of_rows(self._world._scene.view, self._knobs, self._bodies)
+        batch.keep_time_of_rows(self._world._scene.view, self._knobs, *self._store.tables)
 
     def _finish_round(self) -> None:
         while self._unfinished:
@@ -210,7 +210,7 @@ class Crowd(CrowdInput):
 
     def _read(self, name: str) -> Floats:
         with self._whole():
-            return _frozen(self._table[name])
+            return _frozen(self._store.outlines[name])
 
     @property
     def positions(self) -> Floats:
@@ -224,7 +224,7 @@ class Crowd(CrowdInput):
     @velocities.setter
     def velocities(self, velocities: ArrayLike) -> None:
         with self._whole():
-            self._table["velocity"] = spread(velocities, "velocities", len(self), 3)
+            self._store.outlines["velocity"] = spread(velocities, "velocities", len(self), 3)
 
     @property
     def rotations(self) -> Floats:
@@ -235,7 +235,7 @@ class Crowd(CrowdInput):
     def modes(self) -> NDArray[np.str_]:
         """Each row's `Mode`, as its text: `crowd.modes == "swing"` is a mask."""
         with self._whole():
-            return _frozen(_MODE_NAMES[self._table["mode"]])
+            return _frozen(_MODE_NAMES[self._store.outlines["mode"]])
 
     def happened(self, kind: EventKind | str) -> NDArray[np.bool_]:
         """Which rows had an event of this kind, in any tick of the last `step`."""
@@ -252,7 +252,7 @@ class Crowd(CrowdInput):
         if not isinstance(row, int | np.integer) or isinstance(row, bool):
             raise BadValueError(f"row must be a whole number, not {reprlib.repr(row)}.")
         with self._whole():
-            return State(self._table[self._rows(row)].tobytes(), self._world._parts)
+            return State(bytes(self._store.body(int(self._rows(row)[0]))), self._world._parts)
 
     def _rows(self, rows: Selection) -> Indices:
         everyone = np.arange(len(self), dtype=np.int64)
@@ -288,7 +288,7 @@ class Crowd(CrowdInput):
                 level_facing(ways[index], f"facings[{index}]")
         moves = Table.of(batch.Teleport, row=chosen, position=places, velocity=motions, facing=ways)
         with self._whole():
-            batch.teleport_rows(self._bodies, moves)
+            batch.teleport_rows(*self._store.tables, moves)
 
     def attach(
         self,
@@ -305,35 +305,35 @@ class Crowd(CrowdInput):
         if lengths is not None and len(sizes):
             checks.number(sizes.min(), "lengths", least=laws.SHORTEST, unit="m")
         with self._whole():
-            distances = np.linalg.norm(anchors - self._table["position"][chosen], axis=1)
+            distances = np.linalg.norm(anchors - self._store.outlines["position"][chosen], axis=1)
             longest = self._by_row([laws.longest_rope(each._knobs) for each in self._tunings])
             is_doubtful = (distances < laws.SHORTEST) | (distances > longest[chosen])
             for row, distance in zip(chosen[is_doubtful], distances[is_doubtful], strict=True):
                 tuning = self._tunings[self._tuning_numbers[row]]
                 check_reach(distance, lengths is not None, tuning, f"row {row}'s")
             ropes = Table.of(batch.Attachment, row=chosen, anchor=anchors, length=sizes)
-            batch.attach_rows(self._world._scene.view, self._knobs, self._bodies, number, ropes)
+            batch.attach_rows(
+                self._world._scene.view, self._knobs, *self._store.tables, number, ropes
+            )
 
     def release(self, hand: str | None = None, *, rows: Selection = None) -> None:
         """Let go of one hand's rope, or of both."""
         chosen = Table.of(batch.Chosen, row=self._rows(rows))
         with self._whole():
             for number in range(core.HANDS) if hand is None else [hand_number(hand)]:
-                batch.release_rows(self._bodies, number, chosen)
+                batch.release_rows(*self._store.tables, number, chosen)
 
     def add_impulse(self, impulses: ArrayLike, *, rows: Selection = None) -> None:
         """Blasts, in newton seconds. They act on the next tick."""
         chosen = self._rows(rows)
         blasts = spread(impulses, "impulses", len(chosen), 3)
         with self._whole():
-            np.add.at(self._table["impulse"], chosen, blasts)
+            np.add.at(self._store.outlines["impulse"], chosen, blasts)
 
     def _forget(self, rows: Indices) -> None:
         """Make rows as if new. They must be teleported next."""
         with self._whole():
-            time = self._table["frame"]["time"].max(initial=0.0)
-            self._bodies.memory.reshape(len(self), -1)[rows] = 0
-            self._set_time(rows, time)
+            self._renew(rows, self._store.body(0).frame.time)
             self._members.columns["happened"][rows] = 0
 
     def __getstate__(self) -> dict[str, Any]:
@@ -341,7 +341,7 @@ class Crowd(CrowdInput):
             return {
                 "world": self._world,
                 "tunings": tuple(self._tunings),
-                "bodies": self._bodies.memory.tobytes(),
+                "store": copy.copy(self._store),
                 "members": self._members.memory.tobytes(),
                 # A subclass may have some.
                 "attributes": dict(getattr(self, "__dict__", {})),
@@ -350,8 +350,8 @@ class Crowd(CrowdInput):
     def __setstate__(self, state: dict[str, Any]) -> None:
         # Built afresh, because each array is a view of one table's memory.
         self._world, self._lock, self._unfinished = state["world"], new_lock(), deque()
-        self._bodies = Table.copy_of(FullBody, state["bodies"])
-        self._table, self._orders = self._bodies.columns, Table(batch.Order, len(self._bodies))
+        self._store = state["store"]
+        self._orders = Table(batch.Order, len(self))
         CrowdInput.__init__(self, len(self))
         self._members.memory[:] = np.frombuffer(state["members"], np.uint8)
         self._tunings = list(state["tunings"])

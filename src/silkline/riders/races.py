@@ -98,7 +98,7 @@ class Races:
     def observe(self) -> Singles:
         crowd = self.crowd
         seen = Table(race.Observation, len(crowd))
-        memory = crowd.world._scene.view, crowd._bodies, crowd._members, self._racers
+        memory = crowd.world._scene.view, *crowd._store.tables, crowd._members, self._racers
         work = partial(race.observe, *memory, self.seconds_a_step, seen)
         # The kernel takes the goal's height for the street's, and wants it under the body.
         heights = self.racers["goal"][:, 2].copy()

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
 from silkline._core.maths.vector import UP, cross, dot, norm, right_of, unit
-from silkline._core.riders.race import PictureRay, cast_rays
+from silkline._core.riders.race import PictureRay, cast_picture
 from silkline._core.runtime.record import Table
 from silkline.spatial.values import Vec3
 from silkline.state import State
@@ -23,7 +23,7 @@ def _scenery(world: World, eye: Vec3, right: Vec3, look: Vec3, up: Vec3) -> Imag
     sideways = (across - WIDTH / 2) * np.array(right) - (down - HEIGHT / 2) * np.array(up)
     ways = (np.array(look) + sideways / FOCAL_LENGTH) * VIEW
     rays = Table.of(PictureRay, way=ways)
-    cast_rays(world._scene.view, eye, rays)
+    cast_picture(world._scene.view, eye, rays)
     share, normals = rays.columns["share"][:, None], rays.columns["normal"]
     heights = eye.z + ways[:, 2:] * share.clip(max=1.0)
     walls = np.array(WALL) * np.where(heights % STOREY < STOREY / 3.0, 0.85, 1.0)

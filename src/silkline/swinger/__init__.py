@@ -3,6 +3,7 @@
 import copy
 import math
 from collections.abc import Callable, Mapping
+from functools import cache
 from typing import Any
 
 from silkline._core.collision.geometry import NO_PART
@@ -15,6 +16,7 @@ from silkline._core.motion import lean, placing
 from silkline._core.moves import zip
 from silkline._core.ropes import grip, laws
 from silkline._core.roster import FullBody
+from silkline._core.runtime.doors import unchecked
 from silkline._core.runtime.record import clone
 from silkline.errors import BadValueError
 from silkline.input import Input
@@ -34,6 +36,9 @@ from silkline.world import World
 # An anchor moved faster than this, in m/s, has jumped: it draws the body in, and does not fling it.
 FASTEST_ANCHOR = 200.0
 LIGHTEST_ANCHOR = 1e-6
+
+_new = object.__new__
+_step_one = cache(lambda: unchecked(step_one))
 
 
 class Swinger:
@@ -121,7 +126,8 @@ class Swinger:
         if self._recorders:
             for recorder in self._recorders:
                 recorder._stepping()
-        step_one(world._scene.view, self._tuning._packed, body, input._packed)
+        knobs: Any = self._tuning._packed
+        _step_one()(world._scene.pointer(), knobs.pointer, body.pointer, input._packed.pointer)
         clock.last_input, clock.latest = input, None
         self._earlier = self._now
         # Twice as quick as `bytes(body.memory)`.
@@ -129,7 +135,10 @@ class Swinger:
         if self._recorders:
             for recorder in self._recorders:
                 recorder._stepped(input, now)
-        return State(now, world._parts)
+        # Without the call of `__init__`, which would be a tenth of the step.
+        state = _new(State)
+        state._data, state._parts, state._events = now, world._parts, None
+        return state
 
     def advance(
         self,

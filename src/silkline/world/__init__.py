@@ -35,6 +35,8 @@ from silkline.world._facts import Facts, Shape, checked_pose, frozen, solid_fact
 from silkline.world._holdings import MANY_TRIANGLES
 from silkline.world._moment import CLOCK_FIELDS, Moment, set_moment
 from silkline.world._part import Part as Part
+from silkline.world._rays import Hits as Hits
+from silkline.world._rays import cast_many
 from silkline.world._scene import Scene
 
 # As far as a cast goes when no limit is given. Longer would cost precision.
@@ -44,6 +46,12 @@ LONGEST_FLIGHT = 3600.0
 CHORDS_A_CALL = 256
 # The last parts to be removed are kept, for a snapshot that has come back as plain bytes.
 KEPT_PARTS = 256
+
+
+def _reach_of(max_distance: float) -> float:
+    if isinstance(max_distance, float) and max_distance > FURTHEST_CAST:
+        return FURTHEST_CAST
+    return min(checks.number(max_distance, "max_distance", least=0.0), FURTHEST_CAST)
 
 
 def _shape_of(triangles: ArrayLike, is_rounded: bool = False) -> Shape:
@@ -410,6 +418,14 @@ class World:
         """The first surface along a ray."""
         return self.spherecast(origin, direction, max_distance, 0.0)
 
+    def raycast_many(
+        self, origins: ArrayLike, directions: ArrayLike, max_distance: float = FURTHEST_CAST
+    ) -> Hits:
+        """What `raycast` finds, for `(n, 3)` origins and directions. Either may be one for all."""
+        return cast_many(
+            self._scene.view, self._parts, origins, directions, _reach_of(max_distance)
+        )
+
     def spherecast(
         self, origin: VectorLike, direction: VectorLike, max_distance: float, radius: float
     ) -> Hit | None:
@@ -418,9 +434,7 @@ class World:
         A surface that it overlaps at the start counts only if it moves deeper.
         """
         start, way = checks.vector(origin, "origin"), checks.direction(direction, "direction")
-        reach = FURTHEST_CAST
-        if not (isinstance(max_distance, float) and max_distance > reach):
-            reach = min(checks.number(max_distance, "max_distance", least=0.0), reach)
+        reach = _reach_of(max_distance)
         size = checks.number(radius, "radius", least=0.0)
         hit = cast_sphere(self._scene.view, size, start, way * reach)
         if not hit.found:

@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from silkline._core.collision.branches import LEAF_STRIDE, NOTHING
 from silkline._core.collision.bvh import build_tree
-from silkline._core.collision.geometry import TOUCHING, Node, Triangle
-from silkline._core.runtime.record import Table
+from silkline._core.collision.geometry import TOUCHING, Branch, Node, Triangle
+from silkline._core.runtime.record import Table, copy_record
 from silkline._system.threads import interruptibly
 from silkline.spatial.checks import Floats
 from silkline.world._facts import Shape
@@ -21,8 +22,13 @@ MANY_TRIANGLES = 100_000
 class Holding(NamedTuple):
     first_triangle: int
     triangle_count: int
-    first_node: int
-    node_count: int
+    first_branch: int
+    branch_count: int
+    node: int
+
+
+# The triangles and the branches as structured arrays, and the node round them.
+Built = tuple[Any, Any, Node]
 
 
 def _lengths(vectors: Any) -> Floats:
@@ -43,29 +49,32 @@ def _solid_triangles(corners: Floats) -> Table[Triangle]:
 
 
 class Holdings:
-    def __init__(self, nodes: Pool[Node], triangles: Pool[Triangle]) -> None:
-        self._nodes, self._triangles = nodes, triangles
+    def __init__(
+        self, nodes: Pool[Node], branches: Pool[Branch], triangles: Pool[Triangle]
+    ) -> None:
+        self._nodes, self._branches, self._triangles = nodes, branches, triangles
         self._held: dict[Shape, Holding] = {}
         self._users: Counter[Shape] = Counter()
 
     def __getitem__(self, shape: Shape) -> Holding:
         return self._held[shape]
 
-    def build(self, shape: Shape) -> tuple[Any, Any] | None:
+    def build(self, shape: Shape) -> Built | None:
         """The slow half of `hold`, which changes nothing. `None` if the shape is held already."""
         if shape in self._held:
             return None
         triangles = _solid_triangles(shape.solid_corners)
-        nodes, count = Table(Node, max(2 * len(triangles), 1)), 1
+        branches, node, end = Table(Branch, len(triangles)), Node.blank(), 1
+        build = partial(build_tree, triangles, branches, node)
         if len(triangles) >= MANY_TRIANGLES:
-            count = interruptibly(partial(build_tree, triangles, nodes))
+            end = interruptibly(build)
         elif len(triangles):
-            count = build_tree(triangles, nodes)
+            end = build()
         else:
-            nodes[0].low, nodes[0].high = shape.box
-        return triangles.columns, nodes.columns[:count]
+            node.low, node.high = shape.box
+        return triangles.columns, branches.columns[1:end], node
 
-    def hold(self, shape: Shape, built: tuple[Any, Any] | None) -> Holding:
+    def hold(self, shape: Shape, built: Built | None) -> Holding:
         if shape not in self._held:
             self._held[shape] = self._store(*(built or self.build(shape) or ()))
         self._users[shape] += 1
@@ -78,14 +87,22 @@ class Holdings:
             holding = self._held.pop(shape)
             if holding.triangle_count:
                 self._triangles.give_back(holding.first_triangle, holding.triangle_count)
-            self._nodes.give_back(holding.first_node, holding.node_count)
+            if holding.branch_count:
+                self._branches.give_back(holding.first_branch, holding.branch_count)
+            self._nodes.give_back(holding.node, 1)
 
-    def _store(self, triangles: Any, nodes: Any) -> Holding:
+    def _store(self, triangles: Any, branches: Any, node: Node) -> Holding:
         first_triangle = self._triangles.take(len(triangles)) if len(triangles) else 0
-        first_node = self._nodes.take(len(nodes))
-        is_fork = nodes["right"] > 0
-        nodes["left"] += np.where(is_fork, first_node, first_triangle)
-        nodes["right"] += is_fork * first_node
+        first_branch = self._branches.take(len(branches)) if len(branches) else 0
+
+        def moved(child: Any) -> Any:
+            leaves_by = first_triangle * LEAF_STRIDE
+            return child + (child > NOTHING) * (first_branch - 1) - (child < NOTHING) * leaves_by
+
+        children = branches["children"]["number"]
+        children[:], node.left = moved(children), moved(node.left)
         self._triangles.fill(first_triangle, triangles)
-        self._nodes.fill(first_node, nodes)
-        return Holding(first_triangle, len(triangles), first_node, len(nodes))
+        self._branches.fill(first_branch, branches)
+        row = self._nodes.take(1)
+        copy_record(self._nodes.table[row], node)
+        return Holding(first_triangle, len(triangles), first_branch, len(branches), row)

@@ -15,6 +15,7 @@ from silkline._core.collision.geometry import (
     EVERY_PART,
     NO_MOVER,
     NO_PART,
+    Branch,
     Clock,
     Geometry,
     Mover,
@@ -25,7 +26,7 @@ from silkline._core.collision.geometry import (
 from silkline._core.collision.orders import OrderKind, PartOrder, fit_now, obey_orders
 from silkline._core.collision.poses import AT_REST, Pose, pose_on
 from silkline._core.entries import pose_of_part
-from silkline._core.runtime.record import Table, copy_record, handle_to
+from silkline._core.runtime.record import Table, copy_record, handle_to, pointer_to
 from silkline.world._facts import Facts
 from silkline.world._holdings import Holdings
 from silkline.world._part_tree import PartTree
@@ -43,13 +44,15 @@ class _View(Geometry):
     """A `Geometry` that can pass a door. It keeps its tables alive."""
 
     _as_parameter_: Any
+    pointer: Any
 
 
 class Scene:
     def __init__(self) -> None:
         self._nodes, self._triangles, self._parts = Pool(Node), Pool(Triangle), Pool(PartFlags)
-        self._movers, self._clocks = Pool(Mover), Pool(Clock)
-        self._tree, self._holdings = PartTree(self._nodes), Holdings(self._nodes, self._triangles)
+        self._branches, self._movers, self._clocks = Pool(Branch), Pool(Mover), Pool(Clock)
+        self._tree = PartTree(self._nodes, self._branches)
+        self._holdings = Holdings(self._nodes, self._branches, self._triangles)
         self._facts: dict[int, Facts] = {}
         # The row of each part that has a pose. The rest are fixed.
         self.mover_rows: dict[int, int] = {}
@@ -62,6 +65,7 @@ class Scene:
         # NO_PART is always present, so that a rope to a point in the air is never freed.
         nothing = self._parts.table[self._parts.take(1)]
         nothing.present, nothing.friction = True, 1.0
+        self._branches.take(1)
         self._movers.take(1)
         self._clocks.take(1)
         clock = self.clock
@@ -79,6 +83,11 @@ class Scene:
             self.obey()
         return self._view or self._new_view()
 
+    def pointer(self) -> Any:
+        """The view's, for `doors.unchecked`."""
+        view = self._view
+        return (self.view if view is None or self._waiting else view).pointer  # type: ignore[attr-defined]
+
     def pose_of(self, part: int, time: float | None) -> Pose:
         if part not in self.mover_rows:
             return AT_REST
@@ -95,16 +104,17 @@ class Scene:
                 if self._has_new_movers:
                     self._plant_movers()
                 tables = [pool.table for pool in self._pools()]
-                view = _View(*tables[:-1], self.clock, 0)  # type: ignore[call-arg, arg-type]
+                view = _View(*tables[:-1], self.clock, self._tree.root())  # type: ignore[call-arg, arg-type]
                 addresses = (table.address for table in tables)
                 view._as_parameter_ = handle_to(Geometry, *addresses, view.root)
+                view.pointer = pointer_to(view)
                 if self.mover_rows:
                     fit_now(view)
                 self._view = view
             return self._view
 
     def _pools(self) -> tuple[Pool[Any], ...]:
-        return self._nodes, self._triangles, self._parts, self._movers, self._clocks
+        return self._nodes, self._branches, self._triangles, self._parts, self._movers, self._clocks
 
     def _plant_movers(self) -> None:
         """Give the movers' tree its leaves. The kernels do the rest."""
@@ -190,14 +200,14 @@ class Scene:
             first, count = holding[:2]
             self._triangles.table.columns["part"][first : first + count] = part
             if count:
-                self._tree.insert(holding.first_node)
+                self._tree.insert(holding.node)
             return
         row = self.mover_rows[part] = self._parts.table[part].mover = self._movers.take(1)
         mover, now = self._movers.table[row], self.clock.time
         copy_record(mover, Mover.blank())
         mover.part, mover.root, mover.force, mover.host = (
             part,
-            holding.first_node,
+            holding.node,
             facts.force,
             facts.host,
         )
@@ -216,7 +226,7 @@ class Scene:
             self._movers.give_back(row, 1)
             self._parts.table[part].mover = NO_MOVER
         elif (holding := self._holdings[self._facts[part].shape]).triangle_count:
-            self._tree.remove(holding.first_node)
+            self._tree.remove(holding.node)
 
     def _count(self, mover: Mover, change: int) -> None:
         self.clock.zone_count += change * mover.is_zone

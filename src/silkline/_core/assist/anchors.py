@@ -6,7 +6,7 @@ from silkline._core.assist import side_on
 from silkline._core.assist.assists import help_from, wanted_clearance
 from silkline._core.assist.fit import fitted, lowness
 from silkline._core.assist.grapples import aimed_at, grapple_point, grapple_rows
-from silkline._core.assist.rehearsal import Outcome, rehearse
+from silkline._core.assist.rehearsal import rehearse
 from silkline._core.assist.senses import is_in_sight, street_height
 from silkline._core.collision.geometry import NO_PART, Geometry
 from silkline._core.collision.queries import (
@@ -67,20 +67,9 @@ COST_OF_HEIGHT = 0.05
 COST_OF_WIDTH = 0.11
 COST_OF_REELING = 0.18
 COST_OF_SAME_HAND = 0.5
-COST_OF_ANY_IMPACT = 4.0
-COST_OF_IMPACT = 0.4
-COST_OF_BLOCKED = 2.3
-COST_OF_DURATION = 1.1
-COST_OF_DRIFT = 0.04
-COST_OF_SLOWNESS = 0.1
-COST_OF_SCRAPING = 0.15
-COST_OF_FLATNESS = 0.4
-COST_OF_LINGERING = 0.2
 COST_OF_WALL = 4.0
 # A grapple point's faults of place cost this share of another anchor's.
 GRAPPLE_SHARE = 0.5
-# An arc that drops or rises less than this, in metres, does not read as a swing.
-DEEP_ENOUGH = 4.0
 
 
 class Candidate(Record):
@@ -232,24 +221,6 @@ def _judge_place(tuning: Knobs, body: Body, street: float, candidate: Candidate)
 
 
 @kernel
-def _cost_of_arc(tuning: Knobs, street: float, low: float, arc: Outcome) -> float:
-    """Under a low anchor no arc has the usual shape, and what counts is getting on."""
-    shape = (
-        COST_OF_DURATION * abs(arc.seconds_on_rope - tuning.flow.swing_time)
-        + COST_OF_SCRAPING * max(street + tuning.flow.clearance / 2.0 - arc.lowest, 0.0)
-        + COST_OF_FLATNESS * max(DEEP_ENOUGH - min(arc.drop, arc.rise) / tuning.scale, 0.0)
-    )
-    lingering = COST_OF_LINGERING * max(tuning.flow.top_speed - arc.mean_speed, 0.0)
-    return (
-        (COST_OF_ANY_IMPACT + COST_OF_IMPACT * arc.impact if arc.impact > 0.0 else 0.0)
-        + COST_OF_BLOCKED * arc.seconds_blocked
-        + COST_OF_DRIFT * abs(arc.exit_drift)
-        + COST_OF_SLOWNESS * max(tuning.flow.top_speed - arc.exit_speed, 0.0)
-        + fitted(shape, lingering, low)
-    )
-
-
-@kernel
 def _cheapest_after(candidates: Rows[Candidate], count: int, least: float) -> int:
     """The cheapest candidate that costs more than `least`, or -1."""
     best, best_cost = -1, math.inf
@@ -306,15 +277,16 @@ def _search(
     best_cost = cheapest_arc = math.inf
     for _ in range(REHEARSED if tuning.assist.rehearsal else 0):
         candidate = candidates[index]
-        arc = rehearse(world, tuning, body, command, candidate.anchor, candidate.pivot)
+        # An arc that is dearer than this can change nothing.
+        limit = max(best_cost - candidate.cost, cheapest_arc)
+        arc = rehearse(world, tuning, body, command, candidate.anchor, candidate.pivot, limit)
         if arc.impact > 0.0:
             candidate.refusal = Reason.ARC_HITS
         elif arc.seconds_blocked > 0.0:
             candidate.refusal = Reason.BLOCKED
-        cost = _cost_of_arc(tuning, street, lowness(tuning, body, candidate.anchor.z), arc)
-        if candidate.cost + cost < best_cost:
-            best, best_cost = index, candidate.cost + cost
-        cheapest_arc = min(cheapest_arc, cost)
+        if candidate.cost + arc.cost < best_cost:
+            best, best_cost = index, candidate.cost + arc.cost
+        cheapest_arc = min(cheapest_arc, arc.cost)
         hoped = HOPED_SHARE * cheapest_arc if candidates[best].refusal == Reason.OUTSCORED else 0.0
         index = _cheapest_after(candidates, count, candidate.cost)
         if index < 0 or candidates[index].cost + hoped >= best_cost:

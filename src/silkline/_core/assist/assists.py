@@ -10,6 +10,7 @@ from silkline._core.maths.vector import (
     clamp,
     dot,
     flatten,
+    is_longer,
     norm,
     reject,
     right_of,
@@ -27,7 +28,7 @@ from silkline._core.model.body import (
 )
 from silkline._core.model.knobs import Knobs
 from silkline._core.model.names import Mode, is_grounded
-from silkline._core.runtime.doors import kernel
+from silkline._core.runtime.doors import inlined, kernel
 from silkline.spatial.values import Vec3
 
 # The stick counts as held beyond this.
@@ -140,7 +141,7 @@ def _steering(tuning: Knobs, body: Body) -> Vec3:
     return side * sideways + course * onward
 
 
-@kernel
+@inlined
 def guidance(tuning: Knobs, body: Body) -> Vec3:
     """Steering, wall avoidance, the brake and settling, for a body off the ground."""
     assist, intent = tuning.assist, body.intent
@@ -155,9 +156,11 @@ def guidance(tuning: Knobs, body: Body) -> Vec3:
         total += capped(capped(steering, most) + walls, most) * intent.effort
     if assist.speed_cap and not body.modifiers.skips_brake:
         brake = clamp(BRAKE_GAIN * _overspeed(tuning, body), 0.0, MOST_BRAKE * (1.0 + body.stumble))
-        total -= unit(flatten(body.velocity)) * brake
-        runaway = norm(body.velocity) - RUNAWAY * tuning.flow.top_speed - body.surge
-        if body.mode == Mode.SWING:
+        if brake > 0.0:
+            total -= unit(flatten(body.velocity)) * brake
+        too_fast = RUNAWAY * tuning.flow.top_speed + body.surge
+        if body.mode == Mode.SWING and is_longer(body.velocity, too_fast):
+            runaway = norm(body.velocity) - too_fast
             total -= unit(body.velocity) * clamp(RUNAWAY_GAIN * runaway, 0.0, 3.0 * MOST_BRAKE)
     if assist.settle and body.mode == Mode.SWING and intent.effort < HELD:
         total -= capped(_speed_about_anchor(body) * SETTLE_RATE, MOST_BRAKE) * (
@@ -221,7 +224,7 @@ def _return_pivot(body: Body, rope: Rope, seconds: float) -> None:
     rope.length += norm(body.position - pivot_of(rope)) - before
 
 
-@kernel
+@inlined
 def tend(tuning: Knobs, body: Body, rope: Rope, seconds: float) -> None:
     """Reel and soften a rope that was fired with help."""
     rope.reel_speed, rope.strongest_pull = 0.0, math.inf
@@ -251,7 +254,11 @@ def limit_jolt(tuning: Knobs, body: Body, others: Vec3) -> None:
     most = max(MOST_JOLT, 4.0 * tuning.body.gravity) / tuning.assist.strength
     for hand in range(HANDS):
         rope = body.ropes[hand]
-        if rope.held and rope.strongest_pull < math.inf and body.modifiers.firmness == 1.0:
+        is_soft = rope.held and rope.strongest_pull < math.inf and body.modifiers.firmness == 1.0
+        # Two accelerations pass a size together only if their sizes do.
+        if is_soft and (
+            rope.strongest_pull > most or is_longer(others, most - rope.strongest_pull)
+        ):
             outward = unit(body.position - pivot_of(rope))
             across = reject(others, outward)
             room = math.sqrt(max(most * most - dot(across, across), 0.0))

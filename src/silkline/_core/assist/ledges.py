@@ -8,7 +8,15 @@ from typing import NamedTuple
 
 from silkline._core.assist.perches import Ledge, drops_away, no_ledge, perch_by
 from silkline._core.assist.senses import ANCHOR_MARGIN
-from silkline._core.collision.geometry import NO_MOVER, Geometry, Node, Triangle
+from silkline._core.collision.branches import (
+    NOTHING,
+    SLOTS,
+    begin_walk,
+    box_in,
+    new_waiting,
+    triangles_of,
+)
+from silkline._core.collision.geometry import NO_MOVER, Geometry, Triangle
 from silkline._core.collision.lanes import lanes_of, new_stack
 from silkline._core.collision.movers import begin_search, next_mover, sees_fixed_parts
 from silkline._core.collision.queries import (
@@ -133,9 +141,11 @@ def _try_edge(
 
 
 @kernel
-def _may_hold_better(node: Node, search: _Search, origin: Vec3, way: Vec3, miss: float) -> bool:
-    """By the ball round the node's box. `origin` and `way` are the search's, in its frame."""
-    offset, size = (node.low + node.high) * 0.5 - origin, norm(node.high - node.low) / 2.0
+def _may_hold_better(
+    low: Vec3, high: Vec3, search: _Search, origin: Vec3, way: Vec3, miss: float
+) -> bool:
+    """By the ball round a box. `origin` and `way` are the search's, in its frame."""
+    offset, size = (low + high) * 0.5 - origin, norm(high - low) / 2.0
     along = dot(offset, way)
     width = miss * (search.radius + search.tangent * (along + size))
     return -size <= along <= search.reach + size and norm(reject(offset, way)) <= size + width
@@ -147,18 +157,19 @@ def _best_in(
 ) -> _Best:
     origin, spare = seen_from(tree, search.origin), new_triangles()[0]
     way = unit(seen_from(tree, search.origin + search.way) - origin)
-    stack, depth = new_stack(), 1
-    stack[0].node = root_of(world, tree)
+    waiting = new_waiting()
+    depth = begin_walk(waiting, root_of(world, tree))
     while depth > 0:
         depth -= 1
-        node = world.nodes[stack[depth].node]
-        if not _may_hold_better(node, search, origin, way, min(best.miss, 1.0) + 1e-9):
+        child, miss = waiting[depth].child, min(best.miss, 1.0) + 1e-9
+        if child > NOTHING:
+            branch = world.branches[child]
+            for slot in range(SLOTS):
+                (low, high), inner = box_in(branch, slot), branch.children[slot].number
+                if inner != NOTHING and _may_hold_better(low, high, search, origin, way, miss):
+                    waiting[depth].child, depth = inner, depth + 1
             continue
-        if node.right > 0:
-            stack[depth].node, stack[depth + 1].node = node.left, node.right
-            depth += 2
-            continue
-        for index in range(node.left, node.left - node.right):
+        for index in range(*triangles_of(child)):
             floor = triangle_in(world, tree, index, spare)
             if abs(floor.normal.z) >= tuning.run.floor_cosine and world.parts[floor.part].takes_web:
                 for side in range(3):

@@ -1,8 +1,10 @@
 """Flies a swing ahead of time, coarsely but by the real forces, to see how it would go."""
 
+import math
 from typing import NamedTuple
 
 from silkline._core.assist import chain
+from silkline._core.assist.fit import fitted, lowness
 from silkline._core.assist.senses import is_in_sight
 from silkline._core.collision.geometry import NO_PART, Capsule, Geometry
 from silkline._core.collision.queries import cast
@@ -25,26 +27,61 @@ MOST_STEPS = 36
 # The rehearsed body is this many times as wide as the real one, to leave room for error.
 GIRTH = 1.6
 
+# What each fault costs, per metre, second or m/s of it.
+COST_OF_ANY_IMPACT = 4.0
+COST_OF_IMPACT = 0.4
+COST_OF_BLOCKED = 2.3
+COST_OF_DURATION = 1.1
+COST_OF_DRIFT = 0.04
+COST_OF_SLOWNESS = 0.1
+COST_OF_SCRAPING = 0.15
+COST_OF_FLATNESS = 0.4
+COST_OF_LINGERING = 0.2
+# An arc that drops or rises less than this, in metres, does not read as a swing.
+DEEP_ENOUGH = 4.0
+
 
 class Outcome(NamedTuple):
+    cost: float
     # The speed into the first surface met, or 0.
     impact: float
-    seconds_on_rope: float
     seconds_blocked: float
-    drop: float
-    rise: float
-    lowest: float
-    # Along and across the course, at the end.
-    exit_speed: float
-    exit_drift: float
-    # Along the course, over the whole flight.
-    mean_speed: float
+
+
+@kernel
+def _cost_of_shape(tuning: Knobs, real: Body, seconds: float, lowest: float, depth: float) -> float:
+    """`depth` is the lesser of the drop and the rise."""
+    scraping = real.senses.street_height + tuning.flow.clearance / 2.0 - lowest
+    return (
+        COST_OF_DURATION * abs(seconds - tuning.flow.swing_time)
+        + COST_OF_SCRAPING * max(scraping, 0.0)
+        + COST_OF_FLATNESS * max(DEEP_ENOUGH - depth / tuning.scale, 0.0)
+    )
+
+
+@kernel
+def _cost_of_exit(tuning: Knobs, body: Body, impact: float, blocked: float) -> float:
+    course = body.intent.course
+    return (
+        (COST_OF_ANY_IMPACT + COST_OF_IMPACT * impact if impact > 0.0 else 0.0)
+        + COST_OF_BLOCKED * blocked
+        + COST_OF_DRIFT * abs(dot(body.velocity, right_of(course)))
+        + COST_OF_SLOWNESS * max(tuning.flow.top_speed - dot(body.velocity, course), 0.0)
+    )
 
 
 @kernel
 def rehearse(
-    world: Geometry, tuning: Knobs, real: Body, command: Command, anchor: Vec3, pivot: Vec3
+    world: Geometry,
+    tuning: Knobs,
+    real: Body,
+    command: Command,
+    anchor: Vec3,
+    pivot: Vec3,
+    limit: float,
 ) -> Outcome:
+    """It is cut short once it is sure to cost more than `limit`, and its cost is then infinite."""
+    low = lowness(tuning, real, anchor.z)
     body = clone(real)
     untie_all(body, Reason.NONE)
     lift_off(body, Reason.ROPE)
@@ -80,17 +117,19 @@ def rehearse(
                 rope.blocked_for, blocked = hidden, blocked + hidden
             if chain.is_spent(tuning, body, rope):
                 untie_all(body, Reason.CHAIN)
+            # The least that the shape can come to: a swing that goes on may yet be long and deep.
+            seconds_on_rope, depth = rope.age, min(real.position.z - lowest, rise)
+            if rope.held:
+                seconds_on_rope, depth = max(rope.age, tuning.flow.swing_time), math.inf
+            shape_cost = _cost_of_shape(tuning, real, seconds_on_rope, lowest, depth)
+            if COST_OF_BLOCKED * blocked + fitted(shape_cost, 0.0, low) > limit:
+                return Outcome(math.inf, impact, blocked)
         if flown >= SECONDS_AFTER_RELEASE:
             break
-    course = body.intent.course
-    return Outcome(
-        impact,
-        rope.age,
-        blocked,
-        real.position.z - lowest,
-        rise,
-        lowest,
-        dot(body.velocity, course),
-        dot(body.velocity, right_of(course)),
-        dot(body.position - real.position, course) / max(elapsed, seconds),
-    )
+    depth = min(real.position.z - lowest, rise)
+    shape_cost = _cost_of_shape(tuning, real, rope.age, lowest, depth)
+    # Under a low anchor no arc has the usual shape, and what counts is getting on.
+    speed = dot(body.position - real.position, body.intent.course) / max(elapsed, seconds)
+    lingering = COST_OF_LINGERING * max(tuning.flow.top_speed - speed, 0.0)
+    cost = _cost_of_exit(tuning, body, impact, blocked) + fitted(shape_cost, lingering, low)
+    return Outcome(cost, impact, blocked)

@@ -9,7 +9,7 @@ from silkline._core.maths.vector import DOWN, ZERO, unit
 from silkline._core.model.body import HANDS, Body, tether_of
 from silkline._core.model.knobs import Knobs
 from silkline._core.model.names import is_grounded
-from silkline._core.runtime.doors import kernel
+from silkline._core.runtime.doors import inlined, kernel, rare
 from silkline.spatial.values import Vec3
 
 # In seconds. Looking is the dearest thing that an ordinary tick does.
@@ -45,15 +45,20 @@ def is_in_sight(world: Geometry, position: Vec3, anchor: Vec3) -> bool:
     return not cast(world, RAY, position, web - unit(web) * ANCHOR_MARGIN).found
 
 
-@kernel
+@inlined
 def look_around(world: Geometry, tuning: Knobs, body: Body) -> None:
     senses = body.senses
     if tuning.assist.strength == 0.0 or not is_chaining(body):
         senses.next_look = senses.room_ahead = 0.0
         return
     senses.next_look -= tuning.tick
-    if senses.next_look > tuning.tick / 2.0:
-        return
+    if senses.next_look <= tuning.tick / 2.0:
+        _look(world, tuning, body)
+
+
+@rare
+def _look(world: Geometry, tuning: Knobs, body: Body) -> None:
+    senses = body.senses
     senses.next_look, senses.room_ahead = LOOK_INTERVAL, 0.0
     senses.street_height = street_height(world, tuning, body)
     if tuning.body.side_on:

@@ -2,14 +2,17 @@
 
 import math
 
-from silkline._core.collision.geometry import TOUCHING, Node, Triangle
+from silkline._core.collision.branches import SLOTS, empty_out, leaf_of, put_child
+from silkline._core.collision.geometry import TOUCHING, Branch, Node, Triangle
 from silkline._core.maths.vector import EAST, NORTH, UP, clamp, dot, highest, lowest
 from silkline._core.runtime.doors import kernel, long_entry
-from silkline._core.runtime.record import Record, Table, copy_record, scratch_maker
+from silkline._core.runtime.record import Record, Rows, Table, copy_record, scratch_maker
 from silkline.spatial.values import Vec3
 
-LEAF_SIZE = 4
-BINS = 12
+# The two halves of a wall or a roof.
+LEAF_SIZE = 2
+# A cut is sought among this many places along each axis, or fewer for a few triangles.
+MOST_BINS = 32
 # Below this depth ranges are simply halved, which bounds the depth for any input.
 MOST_UNEVEN_LEVELS = 48
 
@@ -26,14 +29,20 @@ class _Bin(Record):
 
 
 class _Job(Record):
-    node: int
+    """A range of triangles, with the box round them and the one round their centres."""
+
     first: int
     end: int
     level: int
+    low: Vec3
+    high: Vec3
+    centres_low: Vec3
+    centres_high: Vec3
+    branch: int
 
 
-_new_bins = scratch_maker(_Bin, BINS)
-_new_jobs = scratch_maker(_Job, MOST_UNEVEN_LEVELS + 64)
+_new_bins = scratch_maker(_Bin, MOST_BINS)
+_new_jobs = scratch_maker(_Job, SLOTS * (MOST_UNEVEN_LEVELS + 32))
 _new_triangles = scratch_maker(Triangle, 1)
 
 
@@ -50,8 +59,13 @@ def _bounds(triangle: Triangle) -> tuple[Vec3, Vec3]:
 
 
 @kernel
-def _bin_of(low: Vec3, high: Vec3, origin: Vec3, scale: Vec3) -> int:
-    return int(clamp(dot((low + high) * 0.5 - origin, scale), 0.0, BINS - 1.0))
+def _bin_count(job: _Job) -> int:
+    return min(4 + job.end - job.first, MOST_BINS)
+
+
+@kernel
+def _bin_of(low: Vec3, high: Vec3, origin: Vec3, scale: Vec3, bin_count: int) -> int:
+    return int(clamp(dot((low + high) * 0.5 - origin, scale), 0.0, bin_count - 1.0))
 
 
 @kernel
@@ -59,23 +73,23 @@ def _cheapest_cut(
     triangles: Table[Triangle], job: _Job, origin: Vec3, scale: Vec3
 ) -> tuple[float, int]:
     """The cost of the best cut along one axis, and the first bin beyond it."""
-    bins = _new_bins()
-    for index in range(BINS):
+    bins, bin_count = _new_bins(), _bin_count(job)
+    for index in range(bin_count):
         bins[index].low, bins[index].high, bins[index].count = FAR, -FAR, 0
     for index in range(job.first, job.end):
         low, high = _bounds(triangles[index])
-        into = bins[_bin_of(low, high, origin, scale)]
+        into = bins[_bin_of(low, high, origin, scale, bin_count)]
         into.low, into.high = lowest(into.low, low), highest(into.high, high)
         into.count += 1
 
     low, high, count = FAR, -FAR, 0
-    for index in range(BINS - 1, 0, -1):
+    for index in range(bin_count - 1, 0, -1):
         each = bins[index]
         low, high, count = lowest(low, each.low), highest(high, each.high), count + each.count
         each.cost_onward = half_area(low, high) * count if count > 0 else math.inf
     low, high, count = FAR, -FAR, 0
     best_cost, best_cut = math.inf, 0
-    for index in range(1, BINS):
+    for index in range(1, bin_count):
         each = bins[index - 1]
         low, high, count = lowest(low, each.low), highest(high, each.high), count + each.count
         if count > 0:
@@ -91,7 +105,7 @@ def _divide(triangles: Table[Triangle], job: _Job, origin: Vec3, spread: Vec3) -
     best_cost, best_cut, best_scale = math.inf, 0, EAST
     for axis in (EAST, NORTH, UP):
         if dot(spread, axis) > TOUCHING and job.level < MOST_UNEVEN_LEVELS:
-            scale = axis * (BINS / dot(spread, axis))
+            scale = axis * (_bin_count(job) / dot(spread, axis))
             cost, cut = _cheapest_cut(triangles, job, origin, scale)
             if cost < best_cost:
                 best_cost, best_cut, best_scale = cost, cut, scale
@@ -100,7 +114,7 @@ def _divide(triangles: Table[Triangle], job: _Job, origin: Vec3, spread: Vec3) -
     spare, middle = _new_triangles()[0], job.first
     for index in range(job.first, job.end):
         low, high = _bounds(triangles[index])
-        if _bin_of(low, high, origin, best_scale) < best_cut:
+        if _bin_of(low, high, origin, best_scale, _bin_count(job)) < best_cut:
             copy_record(spare, triangles[index])
             copy_record(triangles[index], triangles[middle])
             copy_record(triangles[middle], spare)
@@ -109,35 +123,65 @@ def _divide(triangles: Table[Triangle], job: _Job, origin: Vec3, spread: Vec3) -
 
 
 @kernel
-def _enclose(triangles: Table[Triangle], job: _Job, node: Node) -> tuple[Vec3, Vec3]:
-    """Fit the node's box to the job's triangles; returns the box round their centres."""
+def _enclose(triangles: Table[Triangle], job: _Job, first: int, end: int, level: int) -> None:
     all_low, all_high, centres_low, centres_high = FAR, -FAR, FAR, -FAR
-    for index in range(job.first, job.end):
+    for index in range(first, end):
         low, high = _bounds(triangles[index])
         centre = (low + high) * 0.5
         all_low, all_high = lowest(all_low, low), highest(all_high, high)
         centres_low, centres_high = lowest(centres_low, centre), highest(centres_high, centre)
-    node.low, node.high = all_low - PADDING, all_high + PADDING
-    return centres_low, centres_high
+    job.first, job.end, job.level = first, end, level
+    job.low, job.high = all_low - PADDING, all_high + PADDING
+    job.centres_low, job.centres_high = centres_low, centres_high
+
+
+@kernel
+def _is_leaf(job: _Job) -> bool:
+    return job.end - job.first <= LEAF_SIZE
+
+
+@kernel
+def _fan_out(triangles: Table[Triangle], jobs: Rows[_Job], start: int) -> int:
+    """Divide the last job into one for each child, the largest first; returns their end."""
+    for end in range(start + 1, start + SLOTS):
+        largest, most = -1, -1.0
+        for index in range(start, end):
+            area = half_area(jobs[index].low, jobs[index].high)
+            if area > most and not _is_leaf(jobs[index]):
+                largest, most = index, area
+        if largest < 0:
+            return end
+        job = jobs[largest]
+        middle = _divide(triangles, job, job.centres_low, job.centres_high - job.centres_low)
+        _enclose(triangles, jobs[end], middle, job.end, job.level + 1)
+        _enclose(triangles, job, job.first, middle, job.level + 1)
+    return start + SLOTS
 
 
 @long_entry
-def build_tree(triangles: Table[Triangle], nodes: Table[Node]) -> int:
-    """Reorder the triangles and fill in their nodes, at most two for each; returns how many."""
-    jobs, waiting, used = _new_jobs(), 1, 1
-    jobs[0].node, jobs[0].first, jobs[0].end, jobs[0].level = 0, 0, len(triangles), 0
+def build_tree(triangles: Table[Triangle], branches: Table[Branch], shape: Node) -> int:
+    """Reorder the triangles, and fill in their branches and the node round them all.
+
+    The branches begin at row 1, and are fewer than the triangles. Returns the row after the last.
+    """
+    jobs, waiting, used = _new_jobs(), 1, 2
+    _enclose(triangles, jobs[0], 0, len(triangles), 0)
+    shape.low, shape.high = jobs[0].low, jobs[0].high
+    if _is_leaf(jobs[0]):
+        shape.left = leaf_of(0, len(triangles))
+        return 1
+    shape.left = jobs[0].branch = 1
     while waiting > 0:
-        job = jobs[waiting - 1]
-        node = nodes[job.node]
-        low, high = _enclose(triangles, job, node)
-        if job.end - job.first <= LEAF_SIZE:
-            node.left, node.right = job.first, job.first - job.end
-            waiting -= 1
-            continue
-        middle = _divide(triangles, job, low, high - low)
-        node.left, node.right = used, used + 1
-        child = jobs[waiting]
-        child.node, child.first, child.end, child.level = used, job.first, middle, job.level + 1
-        job.node, job.first, job.level = used + 1, middle, job.level + 1
-        used, waiting = used + 2, waiting + 1
+        start = waiting = waiting - 1
+        branch = branches[jobs[start].branch]
+        empty_out(branch)
+        for index in range(start, _fan_out(triangles, jobs, start)):
+            job = jobs[index]
+            is_leaf = _is_leaf(job)
+            child = leaf_of(job.first, job.end) if is_leaf else used
+            put_child(branch, index - start, child, job.low, job.high)
+            if not is_leaf:
+                job.branch = used
+                copy_record(jobs[waiting], job)
+                used, waiting = used + 1, waiting + 1
     return used

@@ -2,8 +2,16 @@
 
 from typing import NamedTuple
 
+from silkline._core.collision.branches import (
+    NOTHING,
+    begin_walk,
+    moving_box,
+    new_waiting,
+    next_leaf_met,
+    triangles_of,
+)
 from silkline._core.collision.geometry import NO_MOVER, NO_PART, SKIN, Geometry, Triangle
-from silkline._core.collision.lanes import Lanes, lanes_of, new_stack, overlap
+from silkline._core.collision.lanes import lanes_of, new_stack
 from silkline._core.collision.movers import begin_search, next_mover, sees_fixed_parts
 from silkline._core.collision.queries import (
     Tree,
@@ -15,8 +23,19 @@ from silkline._core.collision.queries import (
     triangle_of,
 )
 from silkline._core.collision.triangle import NEVER
-from silkline._core.maths.vector import ZERO, cross, dot, highest, is_longer, lowest
-from silkline._core.runtime.doors import kernel
+from silkline._core.maths.vector import (
+    ZERO,
+    cross,
+    dot,
+    greater,
+    highest,
+    is_longer,
+    lesser,
+    lowest,
+    saturate,
+    unit,
+)
+from silkline._core.runtime.doors import kernel, rare
 from silkline.spatial.values import Vec3
 
 # An edge this near the line's fixed end, in metres, is the one that the line is tied to.
@@ -68,48 +87,94 @@ def crossing(one: Vec3, other: Vec3, apex: Vec3, start: Vec3, end: Vec3) -> tupl
 
 
 @kernel
-def fan_lanes(apex: Vec3, start: Vec3, end: Vec3) -> Lanes:
-    """A moving box that covers a triangle."""
-    return lanes_of(lowest(start, end), highest(start, end), apex - (start + end) * 0.5)
+def _round_fan(apex: Vec3, start: Vec3, end: Vec3) -> tuple[Vec3, Vec3, Vec3]:
+    """The corners and the move of a box that covers a triangle."""
+    return lowest(start, end), highest(start, end), apex - (start + end) * 0.5
 
 
 @kernel
 def _snag_in(
     world: Geometry, tree: Tree | None, apex: Vec3, start: Vec3, end: Vec3, best: Snag
 ) -> Snag:
-    spare = new_triangles()[0]
-    lanes = fan_lanes(seen_from(tree, apex), seen_from(tree, start), seen_from(tree, end))
-    stack, depth = new_stack(), 1
-    stack[0].node = root_of(world, tree)
-    while depth > 0:
-        depth -= 1
-        node = world.nodes[stack[depth].node]
-        if not overlap(node, lanes, 1.0)[0]:
-            continue
-        if node.right > 0:
-            stack[depth].node, stack[depth + 1].node = node.left, node.right
-            depth += 2
-            continue
-        for index in range(node.left, node.left - node.right):
+    fan = _round_fan(seen_from(tree, apex), seen_from(tree, start), seen_from(tree, end))
+    box, waiting = moving_box(*fan), new_waiting()
+    depth, spare = begin_walk(waiting, root_of(world, tree)), new_triangles()[0]
+    while True:
+        leaf, depth = next_leaf_met(world, box, 1.0, waiting, depth)
+        if leaf == NOTHING:
+            return best
+        for index in range(*triangles_of(leaf)):
             triangle = triangle_in(world, tree, index, spare)
             for side in range(3):
                 one, other = _side(triangle, side)
                 share, point = crossing(one, other, apex, start, end)
-                if share < best.share or (share == best.share and triangle.part < best.part):
+                if share <= best.share and share != NEVER:
                     edge = 3 * (index - world.parts[triangle.part].first_triangle) + side
-                    best = Snag(share, point, other - one, triangle.part, edge)
+                    if (share, triangle.part, edge) < (best.share, best.part, best.edge):
+                        best = Snag(share, point, other - one, triangle.part, edge)
+
+
+@kernel
+def no_snag() -> Snag:
+    return Snag(NEVER, ZERO, ZERO, NO_PART, 0)
+
+
+@rare
+def snag_of_movers(world: Geometry, apex: Vec3, start: Vec3, end: Vec3, best: Snag) -> Snag:
+    lanes, stack = lanes_of(*_round_fan(apex, start, end)), new_stack()
+    row, depth = next_mover(world, lanes, stack, begin_search(world, stack))
+    while row != NO_MOVER:
+        best = _snag_in(world, tree_of(world, row), apex, start, end, best)
+        row, depth = next_mover(world, lanes, stack, depth)
     return best
 
 
 @kernel
 def first_snag(world: Geometry, apex: Vec3, start: Vec3, end: Vec3) -> Snag:
-    best = Snag(NEVER, ZERO, ZERO, NO_PART, 0)
+    best = no_snag()
     if sees_fixed_parts(world):
         best = _snag_in(world, None, apex, start, end, best)
     if world.clock.mover_count > 0:
-        lanes, stack = fan_lanes(apex, start, end), new_stack()
-        row, depth = next_mover(world, lanes, stack, begin_search(world, stack))
-        while row != NO_MOVER:
-            best = _snag_in(world, tree_of(world, row), apex, start, end, best)
-            row, depth = next_mover(world, lanes, stack, depth)
+        best = snag_of_movers(world, apex, start, end, best)
     return best
+
+
+@kernel
+def _least_gap(one: Vec3, other: Vec3, start: Vec3, end: Vec3) -> float:
+    """No more than the distance between two segments, and near to it unless they are parallel."""
+    edge, line, offset = other - one, end - start, start - one
+    edge_squared, line_squared, both = (
+        dot(edge, edge),
+        greater(dot(line, line), 1e-18),
+        dot(edge, line),
+    )
+    skew = greater(edge_squared * line_squared - both * both, 1e-18)
+    along = saturate((dot(edge, offset) * line_squared - dot(line, offset) * both) / skew)
+    share = saturate(dot(edge * along - offset, line) / line_squared)
+    along = saturate(dot(offset + line * share, edge) / edge_squared)
+    # The gap between their shadows on any axis is a bound, however rounding has turned that axis.
+    axis = unit(offset + line * share - edge * along)
+    return dot(offset, axis) + lesser(dot(line, axis), 0.0) - greater(dot(edge, axis), 0.0)
+
+
+@rare
+def room_round(world: Geometry, start: Vec3, end: Vec3, most: float) -> float:
+    """No edge of a fixed part is nearer than this to a segment."""
+    extent = Vec3(most, most, most)
+    box, waiting = moving_box(start - extent, start + extent, end - start), new_waiting()
+    room, depth = most, begin_walk(waiting, world.root)
+    while room > SKIN:
+        leaf, depth = next_leaf_met(world, box, 1.0, waiting, depth)
+        if leaf == NOTHING:
+            break
+        for index in range(*triangles_of(leaf)):
+            triangle = world.triangles[index]
+            first, last = (
+                dot(start - triangle.a, triangle.normal),
+                dot(end - triangle.a, triangle.normal),
+            )
+            if lesser(first, last) < room and greater(first, last) > -room:
+                for side in range(3):
+                    one, other = _side(triangle, side)
+                    room = lesser(room, _least_gap(one, other, start, end))
+    return room

@@ -2,6 +2,8 @@
 
 from typing import Annotated, NamedTuple
 
+from silkline._core.runtime.doors import kernel
+from silkline._core.runtime.fours import Four
 from silkline._core.runtime.record import Int32, Record, Rows
 from silkline.spatial.values import Quat, Vec3
 
@@ -28,10 +30,27 @@ class Triangle(Record):
     part: int
 
 
-class Node(Record):
-    """A box with two children, or, where `right` <= 0, with `-right` triangles from `left` on.
+class Child(Record):
+    number: int
 
-    Node 0 is the root, and so nobody's child.
+
+class Branch(Record):
+    """Up to four children, with their boxes: see `branches.py`."""
+
+    low_x: Four
+    low_y: Four
+    low_z: Four
+    high_x: Four
+    high_y: Four
+    high_z: Four
+    children: Annotated[Rows[Child], 4]
+
+
+class Node(Record):
+    """A box round whole parts. It has two children, or is a leaf where `right` <= 0.
+
+    A shape's node is a leaf whose `left` is the root of its branches. Node 0 is round all the
+    fixed parts.
     """
 
     low: Vec3
@@ -85,6 +104,7 @@ class Mover(Record):
     """A part that has a pose. Its tree is in its own frame, and may be shared."""
 
     part: int
+    # Its shape's node.
     root: int
     is_zone: bool
     is_grapple_point: bool
@@ -130,12 +150,19 @@ class Clock(Record):
 
 class Geometry(NamedTuple):
     nodes: Rows[Node]
+    branches: Rows[Branch]
     triangles: Rows[Triangle]
     parts: Rows[PartFlags]
     movers: Rows[Mover]
     clock: Clock
-    # The node that queries of the fixed parts start from.
+    # The child that queries of the fixed parts start from.
     root: int
+
+
+@kernel
+def with_clock(world: Geometry, clock: Clock) -> Geometry:
+    nodes, branches, triangles, parts, movers, _, root = world
+    return Geometry(nodes, branches, triangles, parts, movers, clock, root)
 
 
 class Capsule(NamedTuple):

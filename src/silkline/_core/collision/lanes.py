@@ -1,4 +1,4 @@
-"""A moving box against the boxes of a tree."""
+"""A moving box against the box of a whole part, or of several."""
 
 from typing import NamedTuple
 
@@ -8,13 +8,12 @@ from silkline._core.runtime.doors import kernel
 from silkline._core.runtime.record import Record, scratch_maker, viewer
 from silkline.spatial.values import Vec3
 
-# Deeper than any tree: see `bvh.MOST_UNEVEN_LEVELS` and `part_tree`.
-STACK_SIZE = 160
+# Deeper than the movers' tree, which is balanced.
+STACK_SIZE = 64
 
 
 class Pending(Record):
     node: int
-    measure: float
 
 
 class _Bound(Record):

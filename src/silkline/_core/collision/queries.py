@@ -2,8 +2,18 @@
 
 from typing import NamedTuple
 
-from silkline._core.collision.geometry import NO_MOVER, NO_PART, Capsule, Geometry, Node, Triangle
-from silkline._core.collision.lanes import Lanes, lanes_of, new_stack, overlap
+from silkline._core.collision.branches import (
+    NOTHING,
+    begin_walk,
+    moving_box,
+    new_waiting,
+    next_leaf_met,
+    next_leaf_near,
+    still_box,
+    triangles_of,
+)
+from silkline._core.collision.geometry import NO_MOVER, NO_PART, Capsule, Geometry, Triangle
+from silkline._core.collision.lanes import Lanes, lanes_of, new_stack
 from silkline._core.collision.movers import begin_search, next_mover, sees_fixed_parts
 from silkline._core.collision.poses import (
     Pose,
@@ -16,8 +26,8 @@ from silkline._core.collision.poses import (
 )
 from silkline._core.collision.triangle import ray_fraction, separation, sweep_fraction
 from silkline._core.maths.quaternion import inverse, rotate
-from silkline._core.maths.vector import ZERO, dot, greater, highest, lesser
-from silkline._core.runtime.doors import kernel
+from silkline._core.maths.vector import ZERO, dot, greater
+from silkline._core.runtime.doors import inlined, kernel, rare
 from silkline._core.runtime.record import scratch_maker
 from silkline.spatial.values import Vec3
 
@@ -63,7 +73,7 @@ def nothing_within(measure: float) -> Contact:
 def root_of(world: Geometry, tree: Tree | None) -> int:
     if tree is None:
         return world.root
-    return tree.root
+    return world.nodes[tree.root].left
 
 
 @kernel
@@ -102,72 +112,48 @@ def face_of(world: Geometry, hit: Contact) -> Vec3:
 
 
 @kernel
-def lanes_in(pose: Pose, centre: Vec3, extent: Vec3, move: Vec3) -> Lanes:
-    """For a moving box, in a part's own frame."""
-    back = inverse(pose.rotation)
-    centre, extent = to_local(pose, centre), extent_of(back, extent)
-    return lanes_of(centre - extent, centre + extent, rotate(back, move))
+def _is_before(part: int, triangle: int, other_part: int, other_triangle: int) -> bool:
+    """A tie goes by number, as the order of a walk depends on the world's history."""
+    return part < other_part or (part == other_part and triangle < other_triangle)
 
 
-@kernel
+@inlined
 def _cast_in(
-    world: Geometry,
-    tree: Tree | None,
-    lanes: Lanes,
-    shape: Capsule,
-    start: Vec3,
-    move: Vec3,
-    first: _First,
+    world: Geometry, tree: Tree | None, shape: Capsule, start: Vec3, move: Vec3, first: _First
 ) -> _First:
+    centre, extent, way = seen_from(tree, start), half_size(shape), move
+    if tree is not None:
+        back = inverse(tree.pose.rotation)
+        extent, way = extent_of(back, extent), rotate(back, move)
+    box, waiting = moving_box(centre - extent, centre + extent, way), new_waiting()
+    depth, spare = begin_walk(waiting, root_of(world, tree)), new_triangles()[0]
     best, best_index, best_part = first
-    stack, depth, spare = new_stack(), 0, new_triangles()[0]
-    index, entry = root_of(world, tree), 0.0
     while True:
-        node = world.nodes[index]
-        if entry <= best and node.right > 0:
-            meets_left, left_entry = overlap(world.nodes[node.left], lanes, best)
-            meets_right, right_entry = overlap(world.nodes[node.right], lanes, best)
-            if meets_left and meets_right:
-                index, later = node.left, node.right
-                if right_entry < left_entry:
-                    index, later = later, index
-                stack[depth].node, stack[depth].measure = later, greater(left_entry, right_entry)
-                entry, depth = lesser(left_entry, right_entry), depth + 1
-                continue
-            if meets_left:
-                index, entry = node.left, left_entry
-                continue
-            if meets_right:
-                index, entry = node.right, right_entry
-                continue
-        elif entry <= best:
-            for each in range(node.left, node.left - node.right):
-                triangle = triangle_in(world, tree, each, spare)
-                if shape.radius == 0.0:
-                    fraction = ray_fraction(triangle, start, move, best)
-                else:
-                    fraction = sweep_fraction(triangle, shape, start, move, best)
-                # A tie goes by number, as the order of the parts depends on the world's history.
-                if fraction < best or (
-                    fraction == best and (best_part == NO_PART or triangle.part < best_part)
-                ):
-                    best, best_index, best_part = fraction, each, triangle.part
-        if depth == 0:
+        leaf, depth = next_leaf_met(world, box, best, waiting, depth)
+        if leaf == NOTHING:
             return _First(best, best_index, best_part)
-        depth -= 1
-        index, entry = stack[depth].node, stack[depth].measure
+        for each in range(*triangles_of(leaf)):
+            triangle = triangle_in(world, tree, each, spare)
+            if shape.radius == 0.0:
+                fraction = ray_fraction(triangle, start, move, best)
+            else:
+                fraction = sweep_fraction(triangle, shape, start, move, best)
+            if fraction <= best and (
+                fraction < best
+                or best_part == NO_PART
+                or _is_before(triangle.part, each, best_part, best_index)
+            ):
+                best, best_index, best_part = fraction, each, triangle.part
 
 
-@kernel
+@rare
 def _cast_at_movers(
-    world: Geometry, lanes: Lanes, shape: Capsule, start: Vec3, move: Vec3, first: _First
+    world: Geometry, shape: Capsule, start: Vec3, move: Vec3, first: _First
 ) -> _First:
-    stack = new_stack()
+    lanes, stack = lanes_of(start - half_size(shape), start + half_size(shape), move), new_stack()
     row, depth = next_mover(world, lanes, stack, begin_search(world, stack))
     while row != NO_MOVER:
-        tree = tree_of(world, row)
-        own_lanes = lanes_in(tree.pose, start, half_size(shape), move)
-        first = _cast_in(world, tree, own_lanes, shape, start, move, first)
+        first = _cast_in(world, tree_of(world, row), shape, start, move, first)
         row, depth = next_mover(world, lanes, stack, depth)
     return first
 
@@ -177,43 +163,42 @@ def half_size(shape: Capsule) -> Vec3:
     return Vec3(shape.radius, shape.radius, shape.radius + shape.half_spine)
 
 
-@kernel
-def cast(world: Geometry, shape: Capsule, start: Vec3, move: Vec3) -> Contact:
-    """The first surface that `shape` meets on its way from `start`."""
-    lanes = lanes_of(start - half_size(shape), start + half_size(shape), move)
+@inlined
+def _first_met(world: Geometry, shape: Capsule, start: Vec3, move: Vec3) -> _First:
     first = _First(1.0, NO_TRIANGLE, NO_PART)
     if sees_fixed_parts(world):
-        first = _cast_in(world, None, lanes, shape, start, move, first)
+        first = _cast_in(world, None, shape, start, move, first)
     if world.clock.mover_count > 0:
-        first = _cast_at_movers(world, lanes, shape, start, move, first)
-    share, index, part = first
+        first = _cast_at_movers(world, shape, start, move, first)
+    return first
+
+
+@kernel
+def _cast_ray(world: Geometry, start: Vec3, move: Vec3) -> Contact:
+    share, index, part = _first_met(world, RAY, start, move)
     if index == NO_TRIANGLE:
         return nothing_within(1.0)
-    triangle, stop = triangle_of(world, part, index, new_triangles()[0]), start + move * share
-    if shape.radius == 0.0:
-        facing = -triangle.normal if dot(triangle.normal, move) > 0.0 else triangle.normal
-        return Contact(True, share, stop, facing, index, part)
-    near = separation(triangle, stop, shape.half_spine)
+    face = triangle_of(world, part, index, new_triangles()[0]).normal
+    facing = face * (1.0 - 2.0 * (dot(face, move) > 0.0))
+    return Contact(True, share, start + move * share, facing, index, part)
+
+
+@kernel
+def _cast_shape(world: Geometry, shape: Capsule, start: Vec3, move: Vec3) -> Contact:
+    share, index, part = _first_met(world, shape, start, move)
+    if index == NO_TRIANGLE:
+        return nothing_within(1.0)
+    triangle = triangle_of(world, part, index, new_triangles()[0])
+    near = separation(triangle, start + move * share, shape.half_spine)
     return Contact(True, share, near.point, near.normal, index, part)
 
 
-@kernel
-def _squared_gap(node: Node, low: Vec3, high: Vec3) -> float:
-    gap = highest(highest(node.low - high, low - node.high), ZERO)
-    return dot(gap, gap)
-
-
-@kernel
-def around(world: Geometry, centre: Vec3, reach: float) -> Geometry:
-    """The same world for queries that stay within `reach`, which it spares the top of the tree."""
-    index = world.root
-    while world.nodes[index].right > 0:
-        left, right = world.nodes[index].left, world.nodes[index].right
-        is_left_near = _squared_gap(world.nodes[left], centre, centre) <= reach * reach
-        if is_left_near and _squared_gap(world.nodes[right], centre, centre) <= reach * reach:
-            break
-        index = left if is_left_near else right
-    return Geometry(world.nodes, world.triangles, world.parts, world.movers, world.clock, index)
+@inlined
+def cast(world: Geometry, shape: Capsule, start: Vec3, move: Vec3) -> Contact:
+    """The first surface that `shape` meets on its way from `start`."""
+    if shape.radius == 0.0:
+        return _cast_ray(world, start, move)
+    return _cast_shape(world, shape, start, move)
 
 
 @kernel
@@ -229,25 +214,13 @@ def nearest_in(
     middle, extent = seen_from(tree, centre), Vec3(0.0, 0.0, half_spine)
     if tree is not None:
         extent = extent_of(inverse(tree.pose.rotation), extent)
-    low, high, spare = middle - extent, middle + extent, new_triangles()[0]
-    stack, depth = new_stack(), 1
-    stack[0].node, stack[0].measure = root_of(world, tree), 0.0
-    while depth > 0:
-        depth -= 1
-        node, reach = world.nodes[stack[depth].node], max(best.measure, 0.0)
-        if stack[depth].measure > reach * reach:
-            continue
-        if node.right > 0:
-            sooner, later = node.left, node.right
-            sooner_gap = _squared_gap(world.nodes[sooner], low, high)
-            later_gap = _squared_gap(world.nodes[later], low, high)
-            if later_gap < sooner_gap:
-                sooner, later, sooner_gap, later_gap = later, sooner, later_gap, sooner_gap
-            stack[depth].node, stack[depth].measure = later, later_gap
-            stack[depth + 1].node, stack[depth + 1].measure = sooner, sooner_gap
-            depth += 2
-            continue
-        for each in range(node.left, node.left - node.right):
+    box, waiting = still_box(middle - extent, middle + extent), new_waiting()
+    depth, spare = begin_walk(waiting, root_of(world, tree)), new_triangles()[0]
+    while True:
+        leaf, depth = next_leaf_near(world, box, greater(best.measure, 0.0), waiting, depth)
+        if leaf == NOTHING:
+            return best
+        for each in range(*triangles_of(leaf)):
             triangle = triangle_in(world, tree, each, spare)
             if needs_web and not world.parts[triangle.part].takes_web:
                 continue
@@ -255,11 +228,12 @@ def nearest_in(
             if to_plane - half_spine * abs(triangle.normal.z) <= best.measure:
                 near = separation(triangle, centre, half_spine)
                 is_tied = near.distance == best.measure and best.found
-                if near.distance < best.measure or (is_tied and triangle.part < best.part):
+                if near.distance < best.measure or (
+                    is_tied and _is_before(triangle.part, each, best.part, best.triangle)
+                ):
                     best = Contact(
                         True, near.distance, near.point, near.normal, each, triangle.part
                     )
-    return best
 
 
 @kernel

@@ -5,8 +5,18 @@ from typing import NamedTuple
 from silkline._core.collision.geometry import NO_PART, SKIN, TOUCHING, Capsule, Geometry
 from silkline._core.collision.queries import cast, nearest
 from silkline._core.collision.triangle import PARALLEL
-from silkline._core.maths.vector import ZERO, cross, dot, flatten, is_longer, norm, reject, unit
-from silkline._core.runtime.doors import kernel
+from silkline._core.maths.vector import (
+    ZERO,
+    cross,
+    dot,
+    flatten,
+    is_longer,
+    is_zero,
+    norm,
+    reject,
+    unit,
+)
+from silkline._core.runtime.doors import kernel, rare
 from silkline.spatial.values import Vec3
 
 MOST_SLIDES = 8
@@ -49,7 +59,7 @@ def clip(motion: Vec3, planes: Planes) -> Vec3:
     """The nearest motion that enters none of the planes: along one, along a crease, or none."""
     if _is_allowed(motion, planes):
         return motion
-    if not is_longer(planes[1], 0.0):
+    if is_zero(planes[1]):
         return reject(motion, planes[0])
     best = ZERO
     for index in range(3):
@@ -104,13 +114,13 @@ def with_velocity(slid: Slid, velocity: Vec3) -> Slid:
     )
 
 
-@kernel
+@rare
 def shift(world: Geometry, shape: Capsule, position: Vec3, move: Vec3) -> Vec3:
     """A swept move that has nothing to do with velocity."""
     return slide(world, shape, position, move, ZERO, FLYING).position
 
 
-@kernel
+@rare
 def depenetrate(world: Geometry, shape: Capsule, position: Vec3) -> Vec3:
     """One tick's way out of the surfaces that the shape overlaps."""
     allowance = max(shape.radius / 4.0, SKIN)

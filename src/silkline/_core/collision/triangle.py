@@ -4,8 +4,18 @@ import math
 from typing import NamedTuple
 
 from silkline._core.collision.geometry import GRAZING, TOUCHING, Capsule, Triangle
-from silkline._core.maths.vector import UP, clamp, cross, dot, flatten, norm, saturate
-from silkline._core.runtime.doors import kernel
+from silkline._core.maths.vector import (
+    UP,
+    clamp,
+    cross,
+    dot,
+    flatten,
+    greater,
+    lesser,
+    norm,
+    saturate,
+)
+from silkline._core.runtime.doors import inlined, kernel
 from silkline.spatial.values import Vec3
 
 NEVER = math.inf
@@ -26,7 +36,7 @@ class Separation(NamedTuple):
     normal: Vec3
 
 
-@kernel
+@inlined
 def covers(triangle: Triangle, point: Vec3) -> bool:
     """Whether `point` is over the face. The margin leaves no crack between neighbours."""
     a, b, c, normal = triangle.a, triangle.b, triangle.c, triangle.normal
@@ -38,7 +48,7 @@ def covers(triangle: Triangle, point: Vec3) -> bool:
     return True
 
 
-@kernel
+@inlined
 def ray_fraction(triangle: Triangle, start: Vec3, move: Vec3, limit: float) -> float:
     """The share of `move` after which a ray meets the triangle, if that is within `limit`."""
     closing = dot(move, triangle.normal)
@@ -50,10 +60,13 @@ def ray_fraction(triangle: Triangle, start: Vec3, move: Vec3, limit: float) -> f
     return NEVER
 
 
-@kernel
+@inlined
 def _edge_to_spine(start: Vec3, end: Vec3, centre: Vec3, half_spine: float) -> tuple[Vec3, Vec3]:
     """The point of an edge nearest to the spine, and the offset from it to the spine."""
     edge, offset = end - start, centre - start
+    if half_spine == 0.0:
+        along = saturate(dot(offset, edge) / dot(edge, edge))
+        return start + edge * along, offset - edge * along
     level = flatten(edge)
     run = dot(level, level)
     along = saturate(dot(offset, level) / run) if run > 0.0 else 0.0
@@ -126,8 +139,12 @@ def sweep_fraction(
     """
     reach = shape.radius + shape.half_spine * abs(triangle.normal.z) + TOUCHING
     before = dot(start - triangle.a, triangle.normal)
-    after = before + dot(move, triangle.normal) * limit
-    if min(before, after) > reach or max(before, after) < -reach:
+    approach = dot(move, triangle.normal)
+    after = before + approach * limit
+    if lesser(before, after) > reach or greater(before, after) < -reach:
+        return NEVER
+    # A shape that is wholly on one side, and comes no nearer, slides along the plane or leaves it.
+    if abs(before) >= reach - 2.0 * TOUCHING and math.copysign(1.0, before) * approach >= -PARALLEL:
         return NEVER
     fraction, near = _advance(triangle, shape, start, move, limit)
     if fraction == NEVER or is_face_on(triangle.normal, near.normal):

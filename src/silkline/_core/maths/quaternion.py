@@ -4,7 +4,7 @@ import math
 
 from silkline._core.maths.elementary import acos, atan2, cos, sin, sin_cos
 from silkline._core.maths.vector import UP, cross, dot, norm, right_of, unit
-from silkline._core.runtime.doors import kernel
+from silkline._core.runtime.doors import inlined, kernel
 from silkline.spatial.values import Quat, Vec3
 
 NO_TURN = Quat(1.0, 0.0, 0.0, 0.0)
@@ -49,7 +49,7 @@ def upright(heading: Vec3) -> Quat:
     return from_frame(right_of(heading), heading, UP)
 
 
-@kernel
+@inlined
 def turn_toward(start: Quat, goal: Quat, share: float, most_radians: float) -> Quat:
     """Slerp by `share` of the short way from `start` to `goal`, but no more than an angle."""
     cosine = start.w * goal.w + start.x * goal.x + start.y * goal.y + start.z * goal.z

@@ -3,6 +3,7 @@
 import math
 
 from silkline._core.runtime.doors import kernel
+from silkline._core.runtime.record import bits_of
 from silkline.spatial.values import Vec3
 
 ZERO = Vec3(0.0, 0.0, 0.0)
@@ -10,6 +11,7 @@ EAST = Vec3(1.0, 0.0, 0.0)
 NORTH = Vec3(0.0, 1.0, 0.0)
 UP = Vec3(0.0, 0.0, 1.0)
 DOWN = Vec3(0.0, 0.0, -1.0)
+_ALL_BUT_THE_SIGN = (1 << 63) - 1
 
 
 @kernel
@@ -31,6 +33,12 @@ def norm(a: Vec3) -> float:
 def is_longer(a: Vec3, length: float) -> bool:
     """`norm(a) > length`, with no root to wait for. `length` is not negative."""
     return dot(a, a) > length * length
+
+
+@kernel
+def is_zero(a: Vec3) -> bool:
+    """By its bits, apart from the signs, which takes a third of the work of a length."""
+    return (bits_of(a.x) | bits_of(a.y) | bits_of(a.z)) & _ALL_BUT_THE_SIGN == 0
 
 
 @kernel

@@ -19,10 +19,12 @@ MOST_ZONES = 8
 
 # Stands for "not since the start" in the timers below.
 LONG_AGO = 1e6
+# Of the world, in which something was found. None is 0.
+Revision = Annotated[int, range(1 << 62)]
 
 
 class ButtonFlags(Record, Buttons):
-    pass
+    padded_to = 8
 
 
 class Command(Record, Buttons):
@@ -52,6 +54,15 @@ class Lag(Record):
     draw: float
 
 
+class Leeway(Record):
+    """Where a straight rope once lay, with no edge of a fixed part within `room` of it."""
+
+    revision: Revision
+    room: float
+    anchor: Vec3
+    end: Vec3
+
+
 class Rope(Record):
     held: bool
     # The assists chose it, so they may reel it, soften it and let it go.
@@ -71,7 +82,6 @@ class Rope(Record):
     part: PartNumber
     tension: float
     released_for: Reason
-    anchor: Vec3
     anchor_velocity: Vec3
     pivot_offset: Vec3
     length: float
@@ -92,8 +102,11 @@ class Rope(Record):
     # The anchor in its part's own frame, once `is_seated`.
     local_anchor: Vec3
     lag: Lag
+    leeway: Leeway
     # The length from the anchor to the last bend.
     wrapped: float
+    # It lies where the point of a bend before the first would: see `tether_of`.
+    anchor: Vec3
     bend_count: Annotated[int, range(MOST_BENDS + 1)]
     bends: Annotated[Rows[Bend], MOST_BENDS]
 
@@ -246,27 +259,28 @@ class Zones(Record):
     each: Annotated[Rows[Inside], MOST_ZONES]
 
 
-class Body(Record):
-    """What every body has. `roster.FullBody` adds the memory of each move."""
+class Outline(Record):
+    """What a crowd shows as arrays, and so never packs."""
 
-    time: float
     position: Vec3
     velocity: Vec3
     rotation: Quat
     mode: Mode
-    ropes: Annotated[Rows[Rope], HANDS]
-    towline: Towline
+    impulse: Vec3
+
+
+class Body(Outline):
+    """What every body has. `roster.FullBody` adds the memory of each move."""
+
+    time: float
     forces: Forces
-    log: EventLog
     intent: Intent
     modifiers: Modifiers
     footing: Footing
     touch: Touch
     frame: Frame
-    zones: Zones
     senses: Senses
     external_force: Vec3
-    impulse: Vec3
     # The `frame` lean's last forward, and the `euler` lean's (pitch, yaw, roll).
     facing: Vec3
     euler: Vec3
@@ -290,9 +304,14 @@ class Body(Record):
     # No surface is within this distance of the spine, in that revision of the world, and a capsule
     # of that size overlaps none.
     clearance: float
-    clearance_revision: Annotated[int, range(1 << 62)]
+    clearance_revision: Revision
     cleared_radius: float
     cleared_spine: float
+    # These come last, as most ticks read little of them. `packing.py` relies on their order.
+    zones: Zones
+    towline: Towline
+    log: EventLog
+    ropes: Annotated[Rows[Rope], HANDS]
 
 
 @kernel
@@ -318,8 +337,8 @@ def lone_rope(body: Body) -> Rope:
 
 @kernel
 def tether_of(rope: Rope) -> Vec3:
-    """Where the free stretch of the web that is seen begins."""
-    return rope.bends[rope.bend_count - 1].point if rope.bend_count > 0 else rope.anchor
+    """Where the free stretch of the web that is seen begins: the last bend, or the anchor."""
+    return rope.bends[rope.bend_count - 1].point
 
 
 @kernel

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from silkline._core.collision.geometry import NO_PART, PartNumber
 from silkline._core.model.names import EventKind, Reason
-from silkline._core.runtime.doors import kernel
+from silkline._core.runtime.doors import kernel, rare
 from silkline._core.runtime.record import Record, Rows, copy_record
 from silkline.spatial.values import Vec3
 
@@ -28,7 +28,7 @@ class EventLog(Record):
     events: Annotated[Rows[Event], MOST_EVENTS]
 
 
-@kernel
+@rare
 def note(
     log: EventLog, kind: EventKind, reason: Reason, hand: int, point: Vec3, speed: float, part: int
 ) -> None:

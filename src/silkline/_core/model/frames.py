@@ -5,7 +5,7 @@ So the forces, the caps and the assists need not know that anything moves.
 
 from silkline._core.collision.geometry import Geometry
 from silkline._core.collision.poses import surface_velocity
-from silkline._core.maths.vector import DOWN, ZERO, is_longer
+from silkline._core.maths.vector import DOWN, ZERO, is_zero
 from silkline._core.model.body import HANDS, Body
 from silkline._core.model.knobs import Knobs
 from silkline._core.runtime.doors import kernel
@@ -26,7 +26,7 @@ def change_frame(body: Body, velocity: Vec3) -> Vec3:
 @kernel
 def has_frames(world: Geometry, body: Body) -> bool:
     """Whether there is anything to do about them."""
-    return world.clock.mover_count > 0 or is_longer(body.frame.velocity, 0.0)
+    return world.clock.mover_count > 0 or not is_zero(body.frame.velocity)
 
 
 @kernel

@@ -40,7 +40,7 @@ from silkline._core.motion.stages import update_modifiers
 from silkline._core.ropes.carried import carry_rope, follow_jumps
 from silkline._core.ropes.grip import stop_lagging
 from silkline._core.ropes.laws import is_taut
-from silkline._core.runtime.doors import kernel
+from silkline._core.runtime.doors import kernel, rare
 from silkline.spatial.values import Vec3
 
 # After this long in flight, in seconds, the frame fades into the world's at this rate, in 1/s.
@@ -49,7 +49,7 @@ FRAME_SECONDS, FRAME_FADE = 3.0, 1.0
 SLOWEST_FRAME = 0.01
 
 
-@kernel
+@rare
 def enter_frame(world: Geometry, body: Body) -> None:
     """At the start of a tick: from the world's velocity to the frame's, and after any teleports."""
     clock, frame = world.clock, body.frame
@@ -82,7 +82,7 @@ def mount_of(tuning: Knobs, body: Body) -> tuple[int, Vec3, bool]:
     return NO_PART, body.position, False
 
 
-@kernel
+@rare
 def leave_frame(world: Geometry, tuning: Knobs, body: Body) -> None:
     frame = body.frame
     body.velocity += frame.velocity + frame.shove
@@ -130,7 +130,7 @@ def _drift(tuning: Knobs, body: Body) -> Vec3:
     return velocity if is_longer(velocity, SLOWEST_FRAME) else ZERO
 
 
-@kernel
+@rare
 def carry_along(world: Geometry, tuning: Knobs, body: Body) -> None:
     frame, start = body.frame, body.position
     update_modifiers(tuning, body)

@@ -1,5 +1,6 @@
 """A body against the world: overlaps, flight along surfaces, and landing."""
 
+from silkline._core.collision.branches import around
 from silkline._core.collision.floor import (
     Floor,
     find_floor,
@@ -9,7 +10,7 @@ from silkline._core.collision.floor import (
 )
 from silkline._core.collision.geometry import NO_PART, SKIN, TOUCHING, Geometry
 from silkline._core.collision.poses import surface_velocity
-from silkline._core.collision.queries import around, nearest
+from silkline._core.collision.queries import nearest
 from silkline._core.collision.slide import FLYING, Slid, clip, depenetrate, slide, with_velocity
 from silkline._core.collision.triangle import ALIGNED
 from silkline._core.maths.vector import ZERO, dot, flatten, is_longer, lesser, norm, reject
@@ -19,7 +20,7 @@ from silkline._core.model.frames import board, foot_of
 from silkline._core.model.knobs import Knobs
 from silkline._core.model.modes import allow_jump, change_mode
 from silkline._core.model.names import EventKind, Mode, Reason, is_falling, is_flying, is_grounded
-from silkline._core.runtime.doors import kernel
+from silkline._core.runtime.doors import inlined, kernel, rare
 from silkline.spatial.values import Vec3
 
 # How far to look for the nearest surface. Further would spare few queries and slow each.
@@ -34,22 +35,29 @@ MOST_STRIDES = 32.0
 LEAST_BOUNCE = 1.0
 
 
-@kernel
-def keep_clear(world: Geometry, tuning: Knobs, body: Body) -> None:
-    """Work out of any overlap, and know how far off the nearest surface is."""
+@rare
+def _measure_clearance(world: Geometry, tuning: Knobs, body: Body) -> None:
     shape = capsule_of(tuning)
     margin = shape.radius + norm(body.velocity) * tuning.tick + 2.0 * SKIN
-    is_same_shape = body.cleared_radius == shape.radius and body.cleared_spine == shape.half_spine
-    # Flying along a surface there is no clearance to find, and the sweep lets no overlap begin.
-    is_known = body.clearance > margin or (body.touch.is_blocked and not is_grounded(body.mode))
-    if body.clearance_revision == world.clock.revision and is_same_shape and is_known:
-        return
     near = nearest(world, body.position, shape.half_spine, margin + CLEARANCE_RANGE)
     body.clearance, body.clearance_revision = near.measure, world.clock.revision
     body.cleared_radius, body.cleared_spine = shape
     if near.measure < shape.radius - 100.0 * TOUCHING:
         place(body, depenetrate(world, shape, body.position))
         body.cleared_radius = 0.0
+
+
+@inlined
+def keep_clear(world: Geometry, tuning: Knobs, body: Body) -> None:
+    """Work out of any overlap, and know how far off the nearest surface is."""
+    shape = capsule_of(tuning)
+    room = body.clearance - shape.radius - 2.0 * SKIN
+    has_room = room > 0.0 and not is_longer(body.velocity, room * tuning.tick_rate)
+    is_same_shape = body.cleared_radius == shape.radius and body.cleared_spine == shape.half_spine
+    # Flying along a surface there is no clearance to find, and the sweep lets no overlap begin.
+    is_known = has_room or (body.touch.is_blocked and not is_grounded(body.mode))
+    if not (body.clearance_revision == world.clock.revision and is_same_shape and is_known):
+        _measure_clearance(world, tuning, body)
 
 
 @kernel
@@ -120,7 +128,7 @@ def stand_on(world: Geometry, tuning: Knobs, body: Body, floor: Floor) -> None:
     footing.normal, footing.height, footing.part = floor.normal, floor.height, floor.part
 
 
-@kernel
+@rare
 def try_to_stand(world: Geometry, tuning: Knobs, body: Body, reach: float) -> bool:
     floor = feel_for_floor(world, tuning, body.position, reach)
     if not floor.found:
@@ -171,7 +179,7 @@ def sweep(world: Geometry, tuning: Knobs, body: Body, move: Vec3) -> Slid:
     return slid
 
 
-@kernel
+@rare
 def _land(
     world: Geometry, tuning: Knobs, body: Body, start: Vec3, move: Vec3, arrival: Vec3, share: float
 ) -> bool:
@@ -191,12 +199,17 @@ def _land(
     return True
 
 
-@kernel
+@inlined
 def sweep_and_land(world: Geometry, tuning: Knobs, body: Body, move: Vec3) -> None:
     if is_in_the_open(tuning, body, move):
         place(body, body.position + move)
         body.touch.is_blocked = False
-        return
+    else:
+        _sweep_and_land_nearby(world, tuning, body, move)
+
+
+@rare
+def _sweep_and_land_nearby(world: Geometry, tuning: Knobs, body: Body, move: Vec3) -> None:
     start, world = body.position, within_a_move(world, tuning, body, norm(move))
     slid = sweep(world, tuning, body, move)
     before, has_bounced = body.touch.velocity, dot(slid.velocity, slid.normal) > LEAST_BOUNCE / 2.0

@@ -12,7 +12,7 @@ from silkline._core.model.modes import fall
 from silkline._core.model.names import Reason, is_grounded
 from silkline._core.motion.contact import place
 from silkline._core.motion.push import core_of
-from silkline._core.runtime.doors import kernel
+from silkline._core.runtime.doors import rare
 from silkline.spatial.values import Vec3
 
 # In m/s.
@@ -21,7 +21,7 @@ CRAWL_SPEED = 1.5
 ACROSS_A_PART = 1e5
 
 
-@kernel
+@rare
 def crawl(world: Geometry, tuning: Knobs, body: Body, stick: Vec3) -> None:
     """The centre keeps its height above the floor, as far as what is overhead allows."""
     shape, start = capsule_of(tuning), body.position
@@ -43,7 +43,7 @@ def crawl(world: Geometry, tuning: Knobs, body: Body, stick: Vec3) -> None:
         body.frame.is_crushed = False
 
 
-@kernel
+@rare
 def forget_ghost(world: Geometry, tuning: Knobs, body: Body) -> None:
     """A part that closed through the body is solid again when it neither touches nor holds it."""
     clock, shape, ghost = world.clock, capsule_of(tuning), body.frame.ghost

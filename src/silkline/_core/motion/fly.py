@@ -9,7 +9,7 @@ from silkline._core.model.names import Mode, is_falling
 from silkline._core.motion.contact import sweep_and_land
 from silkline._core.ropes.energy import affordable_speed
 from silkline._core.ropes.loose import restrain_all
-from silkline._core.runtime.doors import kernel
+from silkline._core.runtime.doors import inlined, kernel
 from silkline.spatial.values import Vec3
 
 
@@ -19,7 +19,7 @@ def energy_of(tuning: Knobs, velocity: Vec3, height: float) -> float:
     return dot(velocity, velocity) / 2.0 + tuning.body.gravity * height
 
 
-@kernel
+@inlined
 def plan_move(tuning: Knobs, body: Body, kick: Vec3, seconds: float) -> Vec3:
     """Give the body its velocity for the end of the step; returns the move that leads there.
 

@@ -27,7 +27,7 @@ from silkline._core.model.body import (
 from silkline._core.model.knobs import Knobs
 from silkline._core.model.names import Mode, is_falling, is_flying
 from silkline._core.ropes.laws import damper_tension, is_taut
-from silkline._core.runtime.doors import kernel
+from silkline._core.runtime.doors import inlined, kernel, rare
 from silkline.spatial.values import Vec3
 
 # A rope this near its length, in metres, still carries the push.
@@ -53,7 +53,7 @@ def _is_boosting(tuning: Knobs, body: Body, rope: Rope) -> bool:
     return unit(pivot_of(rope) - body.position).z > tuning.swing.boost_cosine
 
 
-@kernel
+@rare
 def _damper_tension(tuning: Knobs, body: Body) -> Vec3:
     total = ZERO
     for hand in range(HANDS):
@@ -85,7 +85,7 @@ def _add_push_and_boost(tuning: Knobs, body: Body, command: Command) -> None:
     forces.boost = unit(body.velocity) * (swing.boost * boost) if boosting else ZERO
 
 
-@kernel
+@inlined
 def _swing_forces(tuning: Knobs, body: Body, command: Command) -> Vec3:
     forces, swing = body.forces, tuning.swing
     tension = _damper_tension(tuning, body) if tuning.rope.is_damper else ZERO
@@ -115,7 +115,7 @@ def clear(forces: Forces) -> None:
     forces.external = forces.drag = forces.assist = forces.control = ZERO
 
 
-@kernel
+@inlined
 def add_up(tuning: Knobs, body: Body, command: Command, seconds: float) -> Vec3:
     """Book each force but gravity and a taut rope's; returns their change of velocity."""
     forces, modifiers, mass = body.forces, body.modifiers, tuning.body.mass

@@ -7,7 +7,7 @@ from silkline._core.maths.vector import flatten, is_longer, norm, right_of, satu
 from silkline._core.model.body import Body, Command, Intent
 from silkline._core.model.buttons import BUTTONS
 from silkline._core.model.knobs import Knobs
-from silkline._core.runtime.doors import kernel
+from silkline._core.runtime.doors import inlined, kernel
 from silkline._core.runtime.record import Record, viewer
 from silkline.spatial.values import Vec3
 
@@ -17,26 +17,30 @@ STICK_TURN = 0.5
 PULLED_BACK = 0.5
 # The sines of the pitch at which a look starts to ask for height, and asks for all it can.
 LEVEL_LOOK, STEEP_LOOK = 0.17, 0.64
-_BUTTON_COUNT = len(BUTTONS)
+# The buttons are a byte each, and are read eight at a time. A command has padding after them.
+_BUTTON_MASKS = tuple(
+    int.from_bytes(b"\1" * len(BUTTONS[first : first + 8]), "little")
+    for first in range(0, len(BUTTONS), 8)
+)
 
 
-class _Flag(Record):
-    is_on: bool
+class _Eight(Record):
+    flags: int
 
 
-_flags_of = viewer(_Flag)
+_eights_of = viewer(_Eight)
 
 
 @kernel
 def _read_buttons(intent: Intent, command: Command) -> None:
-    for button in range(_BUTTON_COUNT):
-        is_down, was_down = _flags_of(command)[button].is_on, _flags_of(intent.down)[button].is_on
-        _flags_of(intent.down)[button].is_on = is_down
-        _flags_of(intent.pressed)[button].is_on = is_down and not was_down
-        _flags_of(intent.released)[button].is_on = was_down and not is_down
+    for word in range(len(_BUTTON_MASKS)):
+        down = _eights_of(command)[word].flags & _BUTTON_MASKS[word]
+        was_down, _eights_of(intent.down)[word].flags = _eights_of(intent.down)[word].flags, down
+        _eights_of(intent.pressed)[word].flags = down & ~was_down
+        _eights_of(intent.released)[word].flags = was_down & ~down
 
 
-@kernel
+@inlined
 def read_command(tuning: Knobs, body: Body, command: Command) -> None:
     intent, right, forward = body.intent, command.move_right, command.move_forward
     if is_longer(flatten(command.look), 1e-9):

@@ -27,14 +27,14 @@ from silkline._core.maths.vector import (
 from silkline._core.model.body import HANDS, Body, has_lone_rope, lone_rope, tether_of
 from silkline._core.model.knobs import Knobs
 from silkline._core.model.names import Mode, is_flying
-from silkline._core.runtime.doors import kernel
+from silkline._core.runtime.doors import inlined, kernel, rare
 from silkline.spatial.values import Quat, Vec3
 
 # Slower than this, in m/s, the velocity gives no heading.
 HEADING_SPEED = 0.5
 
 
-@kernel
+@inlined
 def hanging_up(body: Body) -> Vec3:
     """Along the webs that are seen, or as a move tilts it."""
     total = ZERO
@@ -51,16 +51,17 @@ def hanging_up(body: Body) -> Vec3:
 
 @kernel
 def _forward(body: Body, up: Vec3) -> Vec3:
+    travel = reject(body.velocity, up)
+    is_travelling = is_longer(travel, HEADING_SPEED)
+    if is_travelling and not (is_flying(body.mode) and dot(travel, body.intent.heading) < 0.0):
+        return unit(travel)
     kept = reject(body.facing, up)
     if not is_longer(kept, 1e-3):
         kept = cross(up, rotate(body.rotation, EAST))
     if not is_longer(kept, 1e-3):
         kept = cross(up, EAST if abs(up.x) < 0.9 else UP)
-    travel = reject(body.velocity, up)
-    is_backswing = (
-        is_flying(body.mode) and max(dot(travel, kept), dot(travel, body.intent.heading)) < 0.0
-    )
-    return unit(travel if is_longer(travel, HEADING_SPEED) and not is_backswing else kept)
+    # On the backswing the body keeps facing as it did.
+    return unit(travel if is_travelling and dot(travel, kept) >= 0.0 else kept)
 
 
 @kernel
@@ -108,7 +109,7 @@ def _ease(now: float, target: float, share: float) -> float:
     return now + short_way(target - now) * share
 
 
-@kernel
+@rare
 def _euler_target(body: Body) -> Vec3:
     velocity = _swap_axes(body.velocity)
     yaw = atan2(velocity.y, velocity.x)
@@ -120,7 +121,7 @@ def _euler_target(body: Body) -> Vec3:
     return Vec3(pitch, yaw, roll)
 
 
-@kernel
+@rare
 def _lean_by_euler(tuning: Knobs, body: Body, target: Vec3) -> None:
     now, share = body.euler, min(tuning.lean.rate * tuning.tick, 1.0)
     body.euler = Vec3(

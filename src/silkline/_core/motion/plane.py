@@ -7,7 +7,7 @@ from silkline._core.model.knobs import Knobs
 from silkline._core.model.modes import fall
 from silkline._core.model.names import Reason, is_flying, is_grounded
 from silkline._core.motion.contact import place
-from silkline._core.runtime.doors import kernel
+from silkline._core.runtime.doors import kernel, rare
 from silkline.spatial.values import Vec3
 
 # In metres: a drift that is only rounding, and needs no check; and a loss of room that is none.
@@ -30,7 +30,7 @@ def _is_way_back(world: Geometry, tuning: Knobs, start: Vec3, goal: Vec3) -> boo
     return room_there > room_now - SAME_ROOM and not cast(world, RAY, start, goal - start).found
 
 
-@kernel
+@rare
 def keep_to_plane(world: Geometry, tuning: Knobs, body: Body, y: float) -> None:
     """Only a surface that slants across the plane can bar the way back. A flat level has none."""
     drift, goal = abs(body.position.y - y), _at_y(body.position, y)

@@ -37,7 +37,7 @@ from silkline._core.motion.contact import (
 from silkline._core.motion.strides import plan_stride
 from silkline._core.ropes.laws import is_taut
 from silkline._core.ropes.loose import restrain_all, yielding
-from silkline._core.runtime.doors import kernel
+from silkline._core.runtime.doors import kernel, rare
 from silkline.spatial.values import Vec3
 
 # Above running speed the feet have this share of their grip, so a landing skids on.
@@ -126,7 +126,7 @@ def smooth_bumps(body: Body) -> None:
     body.footing.bump = ZERO
 
 
-@kernel
+@rare
 def run(world: Geometry, tuning: Knobs, body: Body, stick: Vec3, kick: Vec3) -> None:
     normal, seconds = body.footing.normal, tuning.tick
     friction = world.parts[body.footing.part].friction

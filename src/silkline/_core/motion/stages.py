@@ -16,11 +16,11 @@ from silkline._core.model.names import is_grounded
 from silkline._core.motion import forces
 from silkline._core.ropes import energy, laws, strain
 from silkline._core.ropes.reel import reel_if_asked
-from silkline._core.runtime.doors import kernel
+from silkline._core.runtime.doors import inlined
 from silkline.spatial.values import Vec3
 
 
-@kernel
+@inlined
 def update_modifiers(tuning: Knobs, body: Body) -> None:
     usual = body.modifiers
     usual.acceleration, usual.drag, usual.firmness, usual.reel_to = ZERO, 1.0, 1.0, math.inf
@@ -31,7 +31,7 @@ def update_modifiers(tuning: Knobs, body: Body) -> None:
     modify(tuning, body)
 
 
-@kernel
+@inlined
 def _tend_rope(tuning: Knobs, body: Body, command: Command, hand: int, seconds: float) -> None:
     rope = body.ropes[hand]
     if command.reel != 0.0 or not rope.assisted:
@@ -46,7 +46,7 @@ def _tend_rope(tuning: Knobs, body: Body, command: Command, hand: int, seconds: 
     rope.driven_for = rope.driven_for + seconds if body.intent.effort > assists.HELD else 0.0
 
 
-@kernel
+@inlined
 def gather_forces(tuning: Knobs, body: Body, command: Command, seconds: float) -> Vec3:
     """Before the move. Returns the change of velocity from all but gravity and a taut rope."""
     update_modifiers(tuning, body)
@@ -59,7 +59,7 @@ def gather_forces(tuning: Knobs, body: Body, command: Command, seconds: float) -
     return forces.add_up(tuning, body, command, seconds)
 
 
-@kernel
+@inlined
 def hold_ropes(tuning: Knobs, body: Body, seconds: float) -> Vec3:
     """After the move. Returns a further move, which takes up what a rope is too short by."""
     laws.hold(tuning, body, body.footing.normal if is_grounded(body.mode) else ZERO, seconds)

@@ -1,6 +1,6 @@
 """Keeps each body's time in step with its world's."""
 
-from silkline._core.collision.geometry import Clock, Geometry
+from silkline._core.collision.geometry import Clock, Geometry, with_clock
 from silkline._core.collision.movers import fit
 from silkline._core.collision.orders import INSTANT
 from silkline._core.collision.poses import is_mover, pose_of, to_world
@@ -60,4 +60,4 @@ def seen_by(shared: Geometry, own: Clock, tuning: Knobs, body: Body) -> Geometry
     """The world at the start of a body's next tick. `own` is a copy of its clock."""
     own.time = own.since = body.frame.time
     own.until, own.tick, own.skipped = own.time + tuning.tick, tuning.tick, body.frame.ghost
-    return Geometry(shared.nodes, shared.triangles, shared.parts, shared.movers, own, shared.root)
+    return with_clock(shared, own)

@@ -10,7 +10,7 @@ from silkline._core.model.body import MOST_ZONES, Body
 from silkline._core.model.events import NO_HAND, note
 from silkline._core.model.knobs import Knobs
 from silkline._core.model.names import EventKind, Reason
-from silkline._core.runtime.doors import kernel
+from silkline._core.runtime.doors import kernel, rare
 from silkline._core.runtime.record import Record, Rows, clone, copy_record, scratch_maker
 from silkline.spatial.values import Vec3
 
@@ -71,7 +71,7 @@ def _tell(body: Body, kind: EventKind, point: Vec3, zone: int) -> None:
     note(body.log, kind, Reason.NONE, NO_HAND, point, norm(body.velocity), zone)
 
 
-@kernel
+@rare
 def cross_zones(world: Geometry, tuning: Knobs, body: Body, start: Vec3, started: float) -> None:
     """The body has come from `start`, where it was at the time `started`."""
     met, zones = _new_met(), body.zones

@@ -20,7 +20,7 @@ from silkline._core.model.body import (
 from silkline._core.model.names import Mode
 from silkline._core.ropes.bends import point_before
 from silkline._core.ropes.reel import SHORTEST_WOUND
-from silkline._core.runtime.doors import kernel
+from silkline._core.runtime.doors import kernel, rare
 from silkline._core.runtime.record import Record
 from silkline.spatial.values import Vec3
 
@@ -54,7 +54,7 @@ def _extent(tuning: FullKnobs, way: Vec3) -> float:
     return tuning.body.reach + tuning.body.half_spine * abs(way.z) + ROOM
 
 
-@kernel
+@rare
 def start(tuning: FullKnobs, body: FullBody, hand: int) -> None:
     haul, rope = body.haul, body.ropes[hand]
     haul.is_on, haul.is_past_the_face, haul.hand, haul.edge = True, False, hand, tether_of(rope)
@@ -83,7 +83,7 @@ def carry(world: Geometry, body: FullBody) -> None:
         )
 
 
-@kernel
+@rare
 def _pull(tuning: FullKnobs, body: FullBody) -> None:
     """Out past the face, and then in over the edge."""
     haul, rope = body.haul, body.ropes[body.haul.hand]

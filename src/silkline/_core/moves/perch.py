@@ -12,7 +12,7 @@ from silkline._core.model.names import EventKind, Mode, Reason
 from silkline._core.motion.intent import wants_to_jump
 from silkline._core.motion.run import run
 from silkline._core.moves.jump import take_off
-from silkline._core.runtime.doors import kernel
+from silkline._core.runtime.doors import kernel, rare
 from silkline._core.runtime.record import Record
 from silkline.spatial.values import Vec3
 
@@ -55,6 +55,6 @@ def act(tuning: FullKnobs, body: FullBody) -> None:
         change_mode(body, Mode.GROUND, Reason.LET_GO)
 
 
-@kernel
+@rare
 def tick(world: Geometry, tuning: FullKnobs, body: FullBody, kick: Vec3) -> None:
     run(world, tuning, body, ZERO, kick)

@@ -14,7 +14,7 @@ from silkline._core.model.names import EventKind, Reason, is_flying, is_grounded
 from silkline._core.motion.intent import PULLED_BACK
 from silkline._core.ropes.grip import untie_all
 from silkline._core.ropes.laws import is_taut
-from silkline._core.runtime.doors import kernel
+from silkline._core.runtime.doors import kernel, rare
 from silkline._core.runtime.record import Record
 from silkline.spatial.values import Vec3
 
@@ -52,7 +52,7 @@ def forget(body: FullBody) -> None:
     body.slingshot.draw = 0.0
 
 
-@kernel
+@rare
 def _draw(tuning: FullKnobs, body: FullBody, command: Command) -> None:
     left, right, here, sling = body.ropes[LEFT], body.ropes[RIGHT], body.position, body.slingshot
     is_strained = is_taut(left, here, STRAINED) and is_taut(right, here, STRAINED)
@@ -72,7 +72,7 @@ def _is_let_fly(body: FullBody) -> bool:
     return is_grounded(body.mode) or is_flying(body.mode)
 
 
-@kernel
+@rare
 def _shoot(tuning: FullKnobs, body: FullBody) -> None:
     sling = body.slingshot
     untie_all(body, Reason.LET_GO)

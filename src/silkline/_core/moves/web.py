@@ -16,7 +16,7 @@ from silkline._core.moves import slingshot
 from silkline._core.moves.jump import leap
 from silkline._core.ropes.grip import tie, untie
 from silkline._core.ropes.laws import longest_rope
-from silkline._core.runtime.doors import kernel
+from silkline._core.runtime.doors import inlined, kernel, rare
 from silkline._core.runtime.record import Record, Rows
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ class Web(Record):
     hands: Annotated[Rows[Hand], HANDS]
 
 
-@kernel
+@inlined
 def _reason_to_let_go(world: Geometry, tuning: FullKnobs, body: FullBody, rope: Rope) -> Reason:
     if not world.parts[rope.part].present:
         return Reason.PART_REMOVED
@@ -50,7 +50,7 @@ def _reason_to_let_go(world: Geometry, tuning: FullKnobs, body: FullBody, rope: 
     return Reason.NONE
 
 
-@kernel
+@rare
 def _fire(world: Geometry, tuning: FullKnobs, body: FullBody, command: Command, hand: int) -> None:
     """With one hand, or with NO_HAND for whichever suits."""
     candidates, web = anchors.new_candidates(), body.web
@@ -112,7 +112,7 @@ def _is_due(tuning: FullKnobs, body: FullBody) -> bool:
     return chain.is_due(tuning, body) and not is_too_high
 
 
-@kernel
+@rare
 def _stand_down(world: Geometry, tuning: FullKnobs, body: FullBody) -> None:
     """The game has taken the webs away. That costs no stumble, and fires no slingshot."""
     body.web.is_retrying = False

@@ -10,13 +10,23 @@ from silkline._core.assist.chain import drop_chained_webs
 from silkline._core.collision.geometry import Capsule, Geometry
 from silkline._core.collision.queries import RAY, cast, nothing_within
 from silkline._core.maths.elementary import atan2, sin_cos
-from silkline._core.maths.vector import UP, ZERO, dot, flatten, is_longer, norm, right_of, unit
+from silkline._core.maths.vector import (
+    UP,
+    ZERO,
+    dot,
+    flatten,
+    is_longer,
+    is_zero,
+    norm,
+    right_of,
+    unit,
+)
 from silkline._core.model.body import HANDS, LEFT, RIGHT, pivot_of
 from silkline._core.model.knobs import Group, option
 from silkline._core.model.modes import announce
 from silkline._core.model.names import EventKind, Mode, Reason
 from silkline._core.ropes.grip import tie, untie
-from silkline._core.runtime.doors import kernel
+from silkline._core.runtime.doors import kernel, rare
 from silkline._core.runtime.record import Record
 from silkline.spatial.values import Vec3
 
@@ -51,7 +61,6 @@ class WhipKnobs(Group):
 
 
 class Whip(Record):
-    is_cold = True
     is_on: bool
     is_waiting: bool
     hand: Annotated[int, range(HANDS)]
@@ -91,7 +100,7 @@ def _is_clear(
     return not cast(world, ball, last, course * WAY_OUT).found
 
 
-@kernel
+@rare
 def _plan(world: Geometry, body: FullBody, side: Vec3) -> tuple[float, float]:
     """How long to wait, and the radius to turn on, which is 0 if no turn is clear."""
     level = flatten(body.velocity)
@@ -106,7 +115,7 @@ def _plan(world: Geometry, body: FullBody, side: Vec3) -> tuple[float, float]:
     return 0.0, 0.0
 
 
-@kernel
+@rare
 def start(world: Geometry, tuning: FullKnobs, body: FullBody, side: Vec3, radius: float) -> None:
     """Nothing happens unless there is something on that side to web, near enough to the pivot."""
     level, best, least = flatten(body.velocity), nothing_within(0.0), LONGEST_OFFSET
@@ -141,8 +150,11 @@ def _is_free(body: FullBody) -> bool:
 @kernel
 def act(world: Geometry, tuning: FullKnobs, body: FullBody) -> None:
     whip, level, course = body.whip, flatten(body.velocity), body.intent.course
-    is_able = tuning.whip.enabled and is_chained(tuning, body) and body.intent.effort > HELD
-    share = min(HABIT_RATE * tuning.tick, 1.0) if is_longer(whip.usual_course, 0.0) else 1.0
+    if not tuning.whip.enabled:
+        whip.is_on = whip.is_waiting = False
+        return
+    is_able = is_chained(tuning, body) and body.intent.effort > HELD
+    share = min(HABIT_RATE * tuning.tick, 1.0) if not is_zero(whip.usual_course) else 1.0
     whip.usual_course += (course - whip.usual_course) * share
     if whip.is_on:
         rope = body.ropes[whip.hand]

@@ -28,7 +28,7 @@ from silkline._core.motion.contact import (
 )
 from silkline._core.moves import perch
 from silkline._core.ropes.grip import take_over
-from silkline._core.runtime.doors import kernel
+from silkline._core.runtime.doors import kernel, rare
 from silkline._core.runtime.record import Record
 from silkline.spatial.values import Vec3
 
@@ -147,7 +147,7 @@ def _take_route(body: FullBody, route: Route) -> None:
     zip.seconds_left = seconds + slow_part / min(PERCHING_SPEED, zip.speed) + GRACE
 
 
-@kernel
+@rare
 def _zip_to(tuning: FullKnobs, body: FullBody, point: Vec3, part: int, ledge: Ledge) -> None:
     start(tuning, body, point, part)
     if ledge.found:
@@ -156,7 +156,7 @@ def _zip_to(tuning: FullKnobs, body: FullBody, point: Vec3, part: int, ledge: Le
         _take_route(body, ledge.route)
 
 
-@kernel
+@rare
 def _ledge_over(world: Geometry, tuning: FullKnobs, start: Vec3, point: Vec3) -> Ledge:
     near = nearest(world, point, 0.0, ON_SURFACE)
     if not (near.found and tuning.zip.perch):
@@ -166,7 +166,7 @@ def _ledge_over(world: Geometry, tuning: FullKnobs, start: Vec3, point: Vec3) ->
     return ledge_above(world, tuning, start, point, facing)
 
 
-@kernel
+@rare
 def _dash(world: Geometry, tuning: FullKnobs, body: FullBody, command: Command) -> None:
     candidates = anchors.new_candidates()
     best = candidates[anchors.choose(world, tuning, body, command, candidates, NO_HAND)[0]]
@@ -208,7 +208,7 @@ def target_of(world: Geometry, tuning: FullKnobs, start: Vec3, aim: Vec3) -> Tar
     return _choose(world, tuning, start, aim)[0]
 
 
-@kernel
+@rare
 def _aim(world: Geometry, tuning: FullKnobs, body: FullBody, aim: Vec3) -> None:
     target, ledge = _choose(world, tuning, body.position, aim)
     if target.found:
@@ -291,7 +291,7 @@ def _find_detour(world: Geometry, tuning: FullKnobs, body: FullBody) -> bool:
     return route.found
 
 
-@kernel
+@rare
 def tick(world: Geometry, tuning: FullKnobs, body: FullBody, kick: Vec3) -> None:
     zip, seconds = body.zip, tuning.tick
     to_goal = zip.goal - body.position

@@ -19,6 +19,7 @@ from silkline._core.maths.vector import (
 )
 from silkline._core.model.body import HANDS, is_roped, pivot_of
 from silkline._core.model.names import EventKind, Mode, is_grounded
+from silkline._core.packing import PackedBody, new_bodies, open_row
 from silkline._core.riders.pilot import FINISH_RADIUS, turned
 from silkline._core.roster import FullBody
 from silkline._core.runtime.doors import entry, kernel, long_entry
@@ -134,6 +135,7 @@ def _look(world: Geometry, body: FullBody, racer: Racer, seen: Rows[Reading]) ->
 def observe(
     world: Geometry,
     bodies: Table[FullBody],
+    packed: Table[PackedBody],
     members: Table[Member],
     racers: Table[Racer],
     seconds: float,
@@ -142,8 +144,9 @@ def observe(
     end: int,
 ) -> None:
     """Score the `seconds` that have just passed, and fill in what each racer sees now."""
+    spare = new_bodies()[0]
     for row in range(first, end):
-        body, racer = bodies[row], racers[row]
+        body, racer = open_row(bodies, packed, row, spare), racers[row]
         if is_longer(flatten(body.velocity), 1.0):
             racer.heading = unit(flatten(body.velocity))
         _score(body, racer, members[row].happened, seconds)
@@ -151,7 +154,7 @@ def observe(
 
 
 @long_entry
-def cast_rays(world: Geometry, eye: Vec3, rays: Table[PictureRay]) -> None:
+def cast_picture(world: Geometry, eye: Vec3, rays: Table[PictureRay]) -> None:
     for row in range(len(rays)):
         ray = rays[row]
         hit = cast(world, RAY, eye, ray.way)

@@ -10,7 +10,7 @@ from silkline._core.collision.queries import RAY, cast
 from silkline._core.collision.triangle import NEVER
 from silkline._core.maths.vector import ZERO, clamp, cross, dot, is_longer, norm, reject, unit
 from silkline._core.model.body import MOST_BENDS, Bend, Rope
-from silkline._core.runtime.doors import kernel
+from silkline._core.runtime.doors import kernel, rare
 from silkline._core.runtime.record import copy_record
 from silkline.spatial.values import Vec3
 
@@ -70,7 +70,7 @@ def _remove(rope: Rope, index: int) -> None:
         copy_record(rope.bends[later], rope.bends[later + 1])
 
 
-@kernel
+@rare
 def stand_off(world: Geometry, snag: Snag, apex: Vec3, end: Vec3, sweep: Vec3) -> tuple[bool, Vec3]:
     """A place beside a snag, on the side that the rope came from, in sight of both neighbours."""
     along = unit(snag.along)
@@ -85,7 +85,7 @@ def stand_off(world: Geometry, snag: Snag, apex: Vec3, end: Vec3, sweep: Vec3) -
     return False, snag.point
 
 
-@kernel
+@rare
 def make_room(world: Geometry, rope: Rope) -> bool:
     """Join the two gentlest bends into one, where the stretches on either side of them meet."""
     chosen, straightest, meeting = -1, JOINABLE, ZERO
@@ -193,7 +193,7 @@ def _slide(world: Geometry, rope: Rope, index: int, move: Vec3, end: Vec3) -> bo
     return snag.share == NEVER and not wall.found
 
 
-@kernel
+@rare
 def settle(world: Geometry, rope: Rope, index: int, end: Vec3) -> None:
     """Let one bend slide, or come off. The rope's last stretch runs to `end`."""
     bend, before, after = (

@@ -10,7 +10,17 @@ A move that is too long for either takes the way of `sharp_turns.py`.
 import math
 from typing import NamedTuple
 
-from silkline._core.maths.vector import ZERO, capped, clamp, dot, is_longer, norm, reject, unit
+from silkline._core.maths.vector import (
+    ZERO,
+    capped,
+    clamp,
+    dot,
+    is_longer,
+    is_zero,
+    norm,
+    reject,
+    unit,
+)
 from silkline._core.model.body import (
     HANDS,
     LEFT,
@@ -26,7 +36,7 @@ from silkline._core.model.knobs import Knobs
 from silkline._core.model.names import Mode
 from silkline._core.ropes.energy import affordable_speed
 from silkline._core.ropes.sharp_turns import nearest_in_both, nearest_on_floor, share_of_pull
-from silkline._core.runtime.doors import kernel
+from silkline._core.runtime.doors import inlined, kernel, rare
 from silkline.spatial.values import Vec3
 
 SHORTEST = 0.5
@@ -191,7 +201,7 @@ def _overshoot(rope: Rope, line: Line, move: Vec3, seconds: float) -> tuple[floa
 @kernel
 def _strength(tuning: Knobs, body: Body, rope: Rope) -> float:
     """In m/s^2."""
-    is_snagged = body.touch.is_blocked and is_longer(rope.anchor_velocity + rope.lag.velocity, 0.0)
+    is_snagged = body.touch.is_blocked and not is_zero(rope.anchor_velocity + rope.lag.velocity)
     return (
         min(rope.strongest_pull, HARD_PULL + tuning.body.gravity)
         if is_snagged
@@ -199,7 +209,7 @@ def _strength(tuning: Knobs, body: Body, rope: Rope) -> float:
     )
 
 
-@kernel
+@inlined
 def _apply(
     tuning: Knobs, body: Body, rope: Rope, line: Line, speed_change: float, seconds: float
 ) -> Vec3:
@@ -227,7 +237,7 @@ def _rigid_line(body: Body, rope: Rope) -> Line:
     return Line(True, from_pivot, unit(from_pivot), unit(from_pivot), 0.0, math.inf)
 
 
-@kernel
+@inlined
 def _restrain_simply(tuning: Knobs, body: Body, velocity: Vec3, seconds: float) -> Vec3:
     rope = _firm_rope(body)
     line = _rigid_line(body, rope)
@@ -262,7 +272,7 @@ def _drive(rope: Rope) -> float:
     return max(shortening(rope), 0.0) + norm(pivot_velocity(rope))
 
 
-@kernel
+@rare
 def _restrain_sharply(
     tuning: Knobs, body: Body, velocity: Vec3, floor_normal: Vec3, seconds: float
 ) -> Vec3:
@@ -289,7 +299,7 @@ def _restrain_sharply(
     return velocity + pull * seconds
 
 
-@kernel
+@rare
 def _is_sharp(tuning: Knobs, body: Body, move: Vec3, is_on_foot: bool, seconds: float) -> bool:
     left, right = body.ropes[LEFT], body.ropes[RIGHT]
     softness = softness_of(tuning, seconds) if tuning.rope.stiffness > 0.0 else 0.0
@@ -312,7 +322,7 @@ def _is_sharp(tuning: Knobs, body: Body, move: Vec3, is_on_foot: bool, seconds: 
     return dot(to_left, to_right) < 0.0 and (travel > SHARP * sag or is_in_line)
 
 
-@kernel
+@inlined
 def restrain(tuning: Knobs, body: Body, velocity: Vec3, floor_normal: Vec3, seconds: float) -> Vec3:
     """`velocity`, changed so that moving by it ends within every rope's length."""
     if _is_simple(tuning, body, floor_normal):
@@ -324,7 +334,7 @@ def restrain(tuning: Knobs, body: Body, velocity: Vec3, floor_normal: Vec3, seco
     return _restrain_by_refining(tuning, body, velocity, floor_normal, seconds)
 
 
-@kernel
+@rare
 def _restrain_by_refining(
     tuning: Knobs, body: Body, velocity: Vec3, floor_normal: Vec3, seconds: float
 ) -> Vec3:
@@ -356,7 +366,7 @@ def _restrain_by_refining(
     return velocity + _apply(tuning, body, right_rope, right, right_pull / seconds, seconds)
 
 
-@kernel
+@inlined
 def _outward_speed(rope: Rope, line: Line, velocity: Vec3, seconds: float) -> float:
     if not line.held or (rope.is_sharp and line.softness > 0.0):
         return -1.0
@@ -364,7 +374,7 @@ def _outward_speed(rope: Rope, line: Line, velocity: Vec3, seconds: float) -> fl
     return dot(velocity - pivot_velocity(rope), line.outward) + shortening(rope) + stretch / seconds
 
 
-@kernel
+@inlined
 def hold(tuning: Knobs, body: Body, floor_normal: Vec3, seconds: float) -> None:
     """After the move: carry the anchors and the reels on, and stop outward motion."""
     for hand in range(HANDS):
@@ -389,7 +399,7 @@ def hold(tuning: Knobs, body: Body, floor_normal: Vec3, seconds: float) -> None:
         _hold_to_energy(tuning, body, seconds)
 
 
-@kernel
+@inlined
 def _hold_simply(tuning: Knobs, body: Body, rope: Rope, seconds: float) -> None:
     if is_taut(rope, body.position, TAUT):
         line = _rigid_line(body, rope)
@@ -412,7 +422,7 @@ def _hold_to_energy(tuning: Knobs, body: Body, seconds: float) -> None:
         body.forces.tension += set_velocity(tuning, body, slower)
 
 
-@kernel
+@rare
 def _hold_both(tuning: Knobs, body: Body, floor_normal: Vec3, seconds: float) -> None:
     position, velocity = body.position, body.velocity
     left_rope, right_rope = body.ropes[LEFT], body.ropes[RIGHT]
@@ -445,7 +455,7 @@ def _hold_both(tuning: Knobs, body: Body, floor_normal: Vec3, seconds: float) ->
     body.velocity = velocity + _apply(tuning, body, right_rope, right, right_pull, seconds)
 
 
-@kernel
+@inlined
 def excess(tuning: Knobs, body: Body, seconds: float) -> Vec3:
     """This tick's share of the move that would bring the body back within its ropes."""
     move = ZERO
@@ -453,8 +463,8 @@ def excess(tuning: Knobs, body: Body, seconds: float) -> Vec3:
         rope = body.ropes[hand]
         if rope.is_firm and not tuning.rope.is_damper and not is_elastic(tuning, rope):
             to_pivot = pivot_of(rope) - body.position
-            over = norm(to_pivot) - free_length(rope)
-            rope.is_drawing = rope.is_drawing and over > TAUT
-            if over > TAUT:
-                move += unit(to_pivot) * over
+            is_over = is_longer(to_pivot, max(free_length(rope) + TAUT, 0.0))
+            rope.is_drawing = rope.is_drawing and is_over
+            if is_over:
+                move += unit(to_pivot) * (norm(to_pivot) - free_length(rope))
     return capped(move, TAKE_UP_SPEED * seconds)

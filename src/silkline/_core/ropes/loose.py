@@ -16,7 +16,7 @@ from silkline._core.ropes.laws import (
     shortening,
     softness_of,
 )
-from silkline._core.runtime.doors import kernel
+from silkline._core.runtime.doors import inlined, kernel, rare
 from silkline.spatial.values import Vec3
 
 # The share of what the rope is too long by that one tick takes up.
@@ -29,7 +29,7 @@ def yielding(tuning: Knobs, rope: Rope) -> float:
     return tuning.body.mass / rope.anchor_mass if rope.anchor_mass > 0.0 else 0.0
 
 
-@kernel
+@rare
 def _pull(
     tuning: Knobs, body: Body, rope: Rope, velocity: Vec3, floor_normal: Vec3, seconds: float
 ) -> Vec3:
@@ -54,7 +54,7 @@ def _pull(
     return velocity - give * change
 
 
-@kernel
+@inlined
 def restrain_all(
     tuning: Knobs, body: Body, velocity: Vec3, floor_normal: Vec3, seconds: float
 ) -> Vec3:

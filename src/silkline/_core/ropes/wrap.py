@@ -3,7 +3,7 @@
 from silkline._core.collision.edges import Snag, first_snag, has_edge
 from silkline._core.collision.geometry import Geometry
 from silkline._core.collision.triangle import NEVER
-from silkline._core.maths.vector import ZERO, is_longer, norm
+from silkline._core.maths.vector import ZERO, is_zero, norm
 from silkline._core.model.body import (
     HANDS,
     MOST_BENDS,
@@ -20,7 +20,8 @@ from silkline._core.model.names import EventKind, Reason
 from silkline._core.ropes import bends
 from silkline._core.ropes.grip import untie
 from silkline._core.ropes.laws import SHORTEST, is_elastic
-from silkline._core.runtime.doors import kernel
+from silkline._core.ropes.leeway import has_leeway
+from silkline._core.runtime.doors import kernel, rare
 from silkline.spatial.values import Vec3
 
 # A rope takes no more new bends than this in one tick.
@@ -39,7 +40,7 @@ def _add_bend(tuning: Knobs, body: Body, rope: Rope, point: Vec3, snag: Snag) ->
     slack = free_length(rope) - norm(body.position - pivot_of(rope))
     bends.insert(rope, rope.bend_count, point, snag)
     bends.measure(rope)
-    if is_longer(rope.pivot_offset, 0.0):
+    if not is_zero(rope.pivot_offset):
         # From here on the body swings on the web that is seen.
         rope.pivot_offset = ZERO
         rope.length = rope.wrapped + norm(body.position - point) + slack
@@ -53,14 +54,12 @@ def _wind_on(world: Geometry, tuning: Knobs, body: Body, rope: Rope) -> Reason:
     """Returns why the rope cannot be kept, if it cannot."""
     start = rope.last_end
     for _ in range(MOST_NEW_BENDS):
-        snag, sweep = (
-            first_snag(world, tether_of(rope), start, body.position),
-            body.position - start,
-        )
+        snag = first_snag(world, tether_of(rope), start, body.position)
         if snag.share == NEVER:
             return Reason.NONE
         if rope.bend_count == MOST_BENDS and not bends.make_room(world, rope):
             return Reason.TOO_MANY_BENDS
+        sweep = body.position - start
         start += sweep * snag.share
         is_placed, point = bends.stand_off(world, snag, tether_of(rope), start, sweep)
         if not is_placed:
@@ -76,6 +75,16 @@ def _settle_bends(world: Geometry, body: Body, rope: Rope) -> None:
     bends.measure(rope)
 
 
+@rare
+def _drop_lost_bends(world: Geometry, tuning: Knobs, rope: Rope) -> None:
+    for index in range(rope.bend_count):
+        bend = rope.bends[index]
+        if not (wraps(tuning, rope) and has_edge(world, bend.part, bend.edge)):
+            rope.bend_count, rope.is_clear = index, False
+            break
+    bends.measure(rope)
+
+
 @kernel
 def check_ropes(world: Geometry, tuning: Knobs, body: Body) -> None:
     """Before the move: drop bends that have lost their edges, and see which ropes run clear."""
@@ -83,19 +92,17 @@ def check_ropes(world: Geometry, tuning: Knobs, body: Body) -> None:
         rope = body.ropes[hand]
         if not rope.held:
             continue
-        for index in range(rope.bend_count):
-            bend = rope.bends[index]
-            if not (wraps(tuning, rope) and has_edge(world, bend.part, bend.edge)):
-                rope.bend_count, rope.is_clear = index, False
-                break
-        bends.measure(rope)
+        if rope.bend_count > 0:
+            _drop_lost_bends(world, tuning, rope)
+        else:
+            rope.wrapped = 0.0
         # A rope that a game has tied through a wall is left so, until it comes clear.
-        if wraps(tuning, rope) and (not rope.is_clear or is_longer(rope.anchor_velocity, 0.0)):
+        if wraps(tuning, rope) and (not rope.is_clear or not is_zero(rope.anchor_velocity)):
             rope.is_clear = bends.is_clear(world, tether_of(rope), body.position)
             rope.last_end = body.position
 
 
-@kernel
+@rare
 def _wrap(world: Geometry, tuning: Knobs, body: Body, hand: int) -> None:
     rope = body.ropes[hand]
     count, tether, part = rope.bend_count, tether_of(rope), tether_part(rope)
@@ -116,7 +123,7 @@ def _wrap(world: Geometry, tuning: Knobs, body: Body, hand: int) -> None:
         )
     elif rope.bend_count < count:
         note(body.log, EventKind.UNWRAP, Reason.NONE, hand, tether, norm(body.velocity), part)
-    if trouble == Reason.BLOCKED and is_longer(rope.anchor_velocity, 0.0):
+    if trouble == Reason.BLOCKED and not is_zero(rope.anchor_velocity):
         rope.is_clear = False
     elif trouble != Reason.NONE:
         untie(body, hand, trouble)
@@ -126,7 +133,9 @@ def _wrap(world: Geometry, tuning: Knobs, body: Body, hand: int) -> None:
 def wrap_ropes(world: Geometry, tuning: Knobs, body: Body) -> None:
     for hand in range(HANDS):
         rope = body.ropes[hand]
-        if wraps(tuning, rope) and rope.is_clear:
-            _wrap(world, tuning, body, hand)
-        else:
+        if not (rope.is_clear and wraps(tuning, rope)):
             rope.is_clear = False
+        elif rope.bend_count == 0 and has_leeway(world, rope, body.position):
+            rope.last_end = body.position
+        else:
+            _wrap(world, tuning, body, hand)

@@ -6,27 +6,22 @@ words too, through one more pointer. The C function returns nonzero if an index 
 """
 
 import ctypes
-import os
 import struct
 from collections.abc import Callable, Iterator
 from functools import wraps
 from typing import Any, TypeVar, cast, get_origin
 
 from silkline._core.runtime import library
-from silkline._core.runtime.record import Record, Table, handle_type
+from silkline._core.runtime.record import IS_PLAIN_PYTHON, Record, Table, handle_type
 from silkline.spatial.values import Vec3
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 KERNELS: list[Callable[..., Any]] = []
+# LLVM's attributes for the kernels that have any.
+ATTRIBUTES: dict[Callable[..., Any], tuple[str, ...]] = {}
 ENTRIES: dict[str, Callable[..., Any]] = {}
 HOOKS: dict[Callable[..., Any], Callable[..., Any]] = {}
-
-# The second name is the one that Numba's users know.
-IS_PLAIN_PYTHON = any(
-    os.environ.get(name, "0") not in ("", "0")
-    for name in ("SILKLINE_PLAIN_PYTHON", "NUMBA_DISABLE_JIT")
-)
 
 _WORD_CODES = {float: "d", int: "q", bool: "?7x"}
 
@@ -112,15 +107,7 @@ def _door(function: Function, prototype: Any) -> Function:
         if call(*values):
             raise IndexError("A table has too few rows.")
 
-    def tick_door(world: Any, tuning: Any, body: Any, command: Any) -> None:
-        # ctypes would look these up itself, but takes a tenth of a tick's time to do so.
-        if call(
-            world._as_parameter_, tuning._as_parameter_, body._as_parameter_, command._as_parameter_
-        ):
-            raise IndexError("A table has too few rows.")
-
-    is_tick = list(function.__annotations__) == ["world", "tuning", "body", "command", "return"]
-    chosen: Any = door if result else tick_door if is_tick else door_without_result
+    chosen: Any = door if result else door_without_result
     return cast(Function, wraps(function)(chosen))
 
 
@@ -128,6 +115,18 @@ def kernel(function: Function) -> Function:
     """Compiled when compiled code calls it, and plain Python when Python does."""
     KERNELS.append(function)
     return function
+
+
+def inlined(function: Function) -> Function:
+    """A kernel that is always written into its caller, to keep what they share in registers."""
+    ATTRIBUTES[function] = ("alwaysinline",)
+    return kernel(function)
+
+
+def rare(function: Function) -> Function:
+    """A kernel that few ticks call. It is kept out of the way of the code that every tick runs."""
+    ATTRIBUTES[function] = ("noinline", "cold")
+    return kernel(function)
 
 
 def hook(declared: Function) -> Function:
@@ -151,6 +150,18 @@ def fills(declared: Callable[..., Any]) -> Callable[[Function], Function]:
 def entry(function: Function) -> Function:
     """A door into compiled code. It keeps the GIL, so no other thread can touch its records."""
     return _door(function, ctypes.PYFUNCTYPE)
+
+
+def unchecked(door: Callable[..., None]) -> Callable[..., None]:
+    """An entry that takes only records and a world, and is given the `pointer` of each.
+
+    Nothing checks their kinds, which would take longer than a tick does.
+    """
+    if IS_PLAIN_PYTHON:
+        return door
+    function = ctypes.PYFUNCTYPE(None)(library.address_of(door.__name__))
+    function.argtypes = None  # type: ignore[assignment]
+    return function
 
 
 def long_entry(function: Function) -> Function:

@@ -7,6 +7,7 @@ the same bytes when asked for. NumPy's records cannot do this: their vector fiel
 
 import ctypes
 import inspect
+import os
 import struct
 from collections.abc import Callable
 from enum import EnumType, IntEnum, StrEnum
@@ -26,7 +27,18 @@ from typing import (
 import numpy as np
 from numpy.typing import NDArray
 
+from silkline._core.runtime.fours import Four
 from silkline.spatial.values import Quat, Vec3
+
+# The second name is the one that Numba's users know.
+IS_PLAIN_PYTHON = any(
+    os.environ.get(name, "0") not in ("", "0")
+    for name in ("SILKLINE_PLAIN_PYTHON", "NUMBA_DISABLE_JIT")
+)
+
+CACHE_LINE = 64
+# A processor fetches about ten lines at a time, and waits if it is asked for more.
+PIECES = 5
 
 Float32 = Annotated[float, 32]
 Int32 = Annotated[int, 32]
@@ -65,6 +77,15 @@ def handle_type(kind: Any, size: int) -> Any:
 def handle_to(kind: Any, *words: int) -> Any:
     """For a value that compiled code reads as a few addresses and counts."""
     return handle_type(kind, 8 * len(words)).from_buffer_copy(struct.pack(f"{len(words)}q", *words))
+
+
+def pointer_to(value: Any) -> Any:
+    """The form that ctypes passes most quickly. It keeps the value's memory alive."""
+    return value if IS_PLAIN_PYTHON else ctypes.byref(value._as_parameter_)
+
+
+def bits_of(value: float) -> int:
+    return int(struct.unpack("q", struct.pack("d", value))[0])
 
 
 def rows_of(kind: Any) -> tuple[type["Record"], int] | None:
@@ -120,6 +141,7 @@ _PLAIN: dict[Any, _Layout] = {
     bool: _packed("?", "?", bool),
     Vec3: _packed("3d", ("f8", 3), Vec3),
     Quat: _packed("4d", ("f8", 4), Quat),
+    Four: _packed("4f", ("f4", 4), Four),
 }
 
 
@@ -154,13 +176,17 @@ class Record(metaclass=_WithoutDict):
     Only a record that owns its memory, as those from `blank` and `copy_of` do, can pass a door.
     """
 
-    __slots__ = ("_as_parameter_", "memory", "start")
+    __slots__ = ("_as_parameter_", "memory", "pointer", "start")
     _as_parameter_: Any
+    # For `doors.unchecked`.
+    pointer: Any
     dtype: ClassVar[np.dtype[Any]]
     kinds: ClassVar[dict[str, Any]]
     handle_type: ClassVar[Any]
     # Most ticks read no more of it than its first field, so `prefetch` leaves the rest.
     is_cold = False
+    # Its size is a multiple of this.
+    padded_to = 1
 
     def __init__(self, memory: Any, start: int = 0) -> None:
         self.memory = memory
@@ -177,6 +203,12 @@ class Record(metaclass=_WithoutDict):
             raise TypeError(f"A record's field cannot be named {taken.pop()!r}.")
         layouts = {name: _layout(kind) for name, kind in cls.kinds.items()}
         cls.dtype = np.dtype([(name, each.dtype) for name, each in layouts.items()], align=True)
+        if cls.dtype.itemsize % cls.padded_to:
+            size = cls.dtype.itemsize + -cls.dtype.itemsize % cls.padded_to
+            formats = [each.dtype for each in layouts.values()]
+            cls.dtype = np.dtype(
+                {"names": list(layouts), "formats": formats, "itemsize": size}, align=True
+            )
         cls.handle_type = handle_type(cls, cls.dtype.itemsize)
         for name, layout in layouts.items():
             setattr(cls, name, layout.descriptor(cls.offset_of(name)))
@@ -195,6 +227,7 @@ class Record(metaclass=_WithoutDict):
         record = cls(bytearray(data))
         # This refuses too few bytes, and stops the memory from being resized or freed.
         record._as_parameter_ = cls.handle_type.from_buffer(record.memory)
+        record.pointer = pointer_to(record)
         return record
 
     def __bytes__(self) -> bytes:
@@ -224,11 +257,23 @@ class Table(Rows[Item]):
     __slots__ = ("_as_parameter_", "address", "columns")
 
     def __init__(self, item: type[Item], count: int) -> None:
-        super().__init__(item, np.zeros(count * item.dtype.itemsize, np.uint8))
+        # It begins on a line of the cache, so that a row lies in as few lines as it can.
+        room = np.zeros(count * item.dtype.itemsize + CACHE_LINE, np.uint8)
+        self._adopt(item, room[-room.ctypes.data % CACHE_LINE :][: len(room) - CACHE_LINE])
+
+    def _adopt(self, item: type[Item], memory: NDArray[np.uint8]) -> None:
+        super().__init__(item, memory)
         # The same memory as a structured array, for work on whole columns.
-        self.columns: NDArray[Any] = self.memory.view(item.dtype)
-        self.address: int = self.memory.ctypes.data
-        self._as_parameter_ = handle_to(Table[item], self.address, count)  # type: ignore[valid-type]
+        self.columns: NDArray[Any] = memory.view(item.dtype)
+        self.address: int = memory.ctypes.data
+        self._as_parameter_ = handle_to(Table[item], self.address, len(self.columns))  # type: ignore[valid-type]
+
+    @classmethod
+    def over(cls, item: type[Item], array: NDArray[Any]) -> "Table[Item]":
+        """An array's own memory, if it lies as rows do, and else a copy."""
+        table = cls.__new__(cls)
+        table._adopt(item, np.require(array, requirements=["C", "A"]).reshape(-1).view(np.uint8))
+        return table
 
     @classmethod
     def copy_of(cls, item: type[Item], data: Any) -> "Table[Item]":
@@ -294,8 +339,11 @@ def viewer(item: type[Item]) -> Callable[[Record], Rows[Item]]:
     return view
 
 
-def prefetch(record: Record) -> None:
-    """Start to bring a record into the cache, but for its rows. It changes nothing."""
+def prefetch(record: Record, piece: int) -> None:
+    """Start to bring one of a record's `PIECES` into the cache. It changes nothing.
+
+    It leaves out rows, and all but the start of what `is_cold`.
+    """
 
 
 def packer(item: type[Item]) -> Callable[..., Item]:

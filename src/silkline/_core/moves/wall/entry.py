@@ -29,7 +29,7 @@ from silkline._core.moves.wall.footing import (
     wanted_way,
 )
 from silkline._core.ropes.grip import take_over
-from silkline._core.runtime.doors import kernel
+from silkline._core.runtime.doors import kernel, rare
 from silkline.spatial.values import Vec3
 
 if TYPE_CHECKING:
@@ -141,7 +141,7 @@ def _climb_out_of_a_wedge(world: Geometry, tuning: FullKnobs, body: FullBody, st
         start(tuning, body, stick, other.normal, other.part, body.velocity)
 
 
-@kernel
+@rare
 def _meet(world: Geometry, tuning: FullKnobs, body: FullBody, stick: Vec3) -> None:
     touch = body.touch
     if not (is_longer(stick, HELD) and _is_free_to_run(body)):

@@ -43,7 +43,7 @@ from silkline._core.moves.wall.footing import (
     wanted_way,
 )
 from silkline._core.moves.wall.overhangs import escape, find_way_round, go_outward, span
-from silkline._core.runtime.doors import kernel
+from silkline._core.runtime.doors import kernel, rare
 from silkline.spatial.values import Vec3
 
 if TYPE_CHECKING:
@@ -224,7 +224,7 @@ def _wants_corner(tuning: FullKnobs, body: FullBody, stick: Vec3) -> bool:
     return wall.carried_for > 0.0 or -dot(stick, wall.face) > INTO
 
 
-@kernel
+@rare
 def tick(world: Geometry, tuning: FullKnobs, body: FullBody, command: Command, kick: Vec3) -> None:
     wall, seconds, stick = body.wall, tuning.tick, stick_direction(body, command)
     body.velocity += kick
