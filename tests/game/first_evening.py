@@ -65,7 +65,8 @@ def click(shell, text):
     left, _, bottom, top = next(box for box, target in view.targets if target == wanted)
     spot = base.render2d.get_relative_point(view.root, (left + 0.2, 0, (bottom + top) / 2))
     width, height = base.win.size
-    xdotool("mousemove", round((1 + spot.x) * width / 2), round((1 - spot.z) * height / 2))
+    x, y = round((1 + spot.x) * width / 2), round((1 - spot.z) * height / 2)
+    xdotool("mousemove", "--window", base.win.get_window_handle().get_int_handle(), x, y)
     yield from wait()
     xdotool("click", 1)
     yield from wait()

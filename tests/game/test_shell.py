@@ -37,7 +37,6 @@ def test_a_first_evening_in_a_real_window_is_there_on_the_next_start(tmp_path):
     with virtual_screen() as env:
         assert not config_folder().exists()
         first, second = menus_read_by("newcomer"), menus_read_by("regular")
-    print(first, second)
     title, lessons, result = first
     assert (first[title]["Lessons"], lessons) == ("start here", "Lessons done")
     assert second[title]["Lessons"] == f"{len(LESSONS)} of {len(LESSONS)}"

@@ -37,7 +37,7 @@ def check_quality(name: str | None) -> None:
 
 
 def _keep_recent(
-    game: "Shell",
+    shell: "Shell",
     level: Path | None,
     reading: dict[str, Any],
     hero: Path | None,
@@ -47,9 +47,9 @@ def _keep_recent(
     from silkline.game.ui.title_pages import keep_recent
 
     if level:
-        game.game.hud.notify(keep_recent("places", level, reading))
+        shell.game.hud.notify(keep_recent("places", level, reading))
     if hero:
-        game.game.hud.notify(keep_recent("heroes", hero, hero_options.named_bones(bones)))
+        shell.game.hud.notify(keep_recent("heroes", hero, hero_options.named_bones(bones)))
 
 
 def play(
@@ -125,7 +125,7 @@ def play(
         else:
             session.start_mode(mode if course is None else session.courses.race(course))
         reading = level_options.current.get({"detail": True})
-        game = Shell(
+        shell = Shell(
             session,
             screen.Options(pixels, offscreen, quality, tuning_file, model),
             record=record,
@@ -133,31 +133,31 @@ def play(
             detail=reading["detail"],
         )
     del world, session
-    with closing(game):
-        game.show_title() if has_title else game.start_recording()
+    with closing(shell):
+        shell.show_title() if has_title else shell.start_recording()
         if size is None and screenshot is None:
-            game.apply_full_screen()
+            shell.apply_full_screen()
         if not offscreen:
-            _keep_recent(game, level, reading, hero, bones)
-        game.draw_first_frame()
+            _keep_recent(shell, level, reading, hero, bones)
+        shell.draw_first_frame()
         if not offscreen:
             output.say("Playing. Escape opens the menu.")
-        game.run(seconds)
+        shell.run(seconds)
         if screenshot:
-            game.game.screenshot(screenshot)
+            shell.game.screenshot(screenshot)
             output.say(f"Wrote {screenshot}")
-    if game.unwritten_record:
+    if shell.unwritten_record:
         output.say(f"Nothing was played, so {record} was not written.")
-    swings, look = game.swings, game.session.camera.look
+    swings, look = shell.swings, shell.session.camera.look
     if as_json:
         heading = math.degrees(math.atan2(look.x, look.y))
         output.print_json(
             {
-                "seconds": game.played,
+                "seconds": shell.played,
                 "swings": swings,
-                "distance": game.distance,
+                "distance": shell.distance,
                 "heading": heading,
             }
         )
     else:
-        print(f"{swings} swings and {game.distance:.0f} m in {game.played:.0f} s.")
+        print(f"{swings} swings and {shell.distance:.0f} m in {shell.played:.0f} s.")

@@ -124,5 +124,7 @@ class Game(Screen):
         if self._quality != self.display.quality:
             self._quality = self.display.quality
             self.stage.set_quality(QUALITIES[self._quality])
+            # The new lights need placing, and a paused game draws nothing.
+            self.stage.update(self.session.state, self.session.view, 0.0)
         if self.hero_model is None and self._costume != settings.costume:
             self.change_hero(None)

@@ -48,7 +48,8 @@ class TitlePages:
     def first(self) -> Sheet:
         shell, push, stored = self._shell, self._menu.push, load_progress()
         shell.game.hud.notify(stored.problem)
-        is_new, lessons = not stored.value.lessons, shell.mode_pages.lessons_row(stored.value)
+        is_new = not (stored.value.lessons or stored.value.levels)
+        lessons = shell.mode_pages.lessons_row(stored.value)
         hero = self._hero_file.name if self._hero_file else self._costume.capitalize()
         rows = [
             Row("Play", partial(push, shell.mode_pages.modes)),
