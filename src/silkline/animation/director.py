@@ -54,6 +54,12 @@ def _zipping(way: Vec3, speed: float) -> Floats:
     return blend(flying, poses.ARRIVE, arriving)
 
 
+def earns_a_trick(event: Event, velocity: Vec3) -> bool:
+    return event.kind == "good_release" or (
+        event.kind == "release" and norm(velocity) > TRICK_SPEED and velocity.z > TRICK_RISE
+    )
+
+
 class Director:
     def __init__(self, leg: float) -> None:
         self.tricks, self._repertoire = tricks.Tricks(), itertools.cycle(tricks.REPERTOIRE)
@@ -103,9 +109,7 @@ class Director:
 
     def _hear(self, event: Event, velocity: Vec3) -> None:
         level = math.hypot(velocity.x, velocity.y)
-        is_good = event.kind == "good_release" or (
-            event.kind == "release" and norm(velocity) > TRICK_SPEED and velocity.z > TRICK_RISE
-        )
+        is_good = earns_a_trick(event, velocity)
         if event.kind == "land":
             if level > ROLL_SPEED and math.hypot(level, event.speed) > ROLL_TOTAL:
                 if self.tricks.current is not tricks.ROLL:

@@ -16,6 +16,7 @@ from silkline.game.tuning_watch import TuningWatch
 from silkline.game.ui.buttons import ButtonNames
 from silkline.game.ui.scale import set_text_scale
 from silkline.game.views import view_of
+from silkline.game.wayfinding.wayfinder import Wayfinder
 from silkline.swinger import NO_INPUT
 from silkline.swinger._frames import LONGEST_FRAME
 
@@ -38,6 +39,7 @@ class Game(Screen):
         self._watch = TuningWatch(options.tuning_file) if options.tuning_file else None
         self._mode, self._mode_view = session.mode, view_of(session.mode, base, self.stage.actors)
         self.hero_model, self._costume = options.hero, next(iter(costumes.COSTUMES))
+        self.wayfinder = Wayfinder(base, session, self._stored.value)
         self.is_paused = False
         # Shown while the mode has no prompt of its own.
         self.tip = ""
@@ -52,7 +54,9 @@ class Game(Screen):
             self.hud.error.say(self._watch.error)
         self.panel.update()
         session.camera.turn(*controls.turn(seconds))
-        if self.is_paused:
+        self.wayfinder.hear(controls.is_down("map"), is_in_menu=self.is_paused)
+        is_still = self.is_paused or self.wayfinder.is_open
+        if is_still:
             self.hud.pass_time(seconds)
         else:
             look = session.camera.look
@@ -64,12 +68,14 @@ class Game(Screen):
             session.advance(seconds, input)
             self.played += seconds
             self._draw(seconds)
-        self.sound.update(session.state, self.is_paused)
+        self.wayfinder.update(self._names.of_action("map") or "")
+        self.sound.update(session.state, is_still)
 
     def close(self) -> None:
         self.session.mode.close()
         self.hud.make_way(False)
         self._mode_view.destroy()
+        self.wayfinder.destroy()
         self.panel.destroy()
         self.debug.destroy()
         if self._owns_controls:
@@ -116,6 +122,7 @@ class Game(Screen):
         self.sound.switch(settings)
         self.effects.switch(settings)
         set_text_scale(self.base, settings.text_size)
+        self.hud.room_at_top = self.wayfinder.room_at_top
         # The sliders fill the window's height as they are.
         self.panel._frame.set_scale(1.0 / settings.text_size)
         usual = inspect.signature(ChaseCamera).parameters

@@ -67,6 +67,8 @@ class Hud:
             label.path.show_through()
             label.path.set_bin("gui-popup", 0)
         self._notice_left, self._is_in_menu = 0.0, False
+        # What the compass takes, above the status.
+        self.room_at_top = 0.0
         self._prompt: Any = None
         self._prompted: tuple[Pieces, float] = ([], 0.0)
         self._laid_out: tuple[Any, ...] = ()
@@ -116,10 +118,10 @@ class Hud:
     def _lay_out(self) -> None:
         """The status, the notice and the error lie one under another."""
         labels, width = [self.status, self._notice, self.error], self._free_width()
-        looks = (self._is_in_menu, width, *(label.height for label in labels))
+        looks = (self._is_in_menu, width, self.room_at_top, *(label.height for label in labels))
         if looks == self._laid_out:
             return
-        self._laid_out, x, top = looks, 0.0, -STATUS_TOP
+        self._laid_out, x, top = looks, 0.0, -STATUS_TOP - self.room_at_top * (not self._is_in_menu)
         if self._is_in_menu:
             labels, width = labels[1:], 0.6 * width
             x = self._base.a2dRight / text_scale(self._base) - width / 2.0 - 0.08

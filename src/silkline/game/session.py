@@ -10,6 +10,7 @@ from silkline.errors import BadValueError, SilklineError, suggest
 from silkline.game.courses import Catalogue, CourseRace, CourseTour
 from silkline.game.life.city import Life, end_life, showcase
 from silkline.game.life.still import still_world
+from silkline.game.modes.free import FreeSwing
 from silkline.game.modes.hunt import DroneHunt
 from silkline.game.modes.hunt.hunter import Hunter
 from silkline.game.modes.lessons import Lessons
@@ -37,7 +38,11 @@ class ModeKind(NamedTuple):
 
 
 MODES = {
-    "free": ModeKind("Free swing", "The whole place, at your own pace.", lambda session: Mode()),
+    "free": ModeKind(
+        "Free swing",
+        "Find the spools on high perches, and keep your flow off the street.",
+        lambda session: FreeSwing(session.world, earns=not session.autopilot),
+    ),
     "course": ModeKind(
         "Courses",
         "Corners, roofs, a dive and a glide, for medals.",

@@ -61,6 +61,9 @@ class Settings(BaseModel):
     tilt: bool = setting("Camera", "Tilt for climbs and dives", True)
     give: bool = setting("Camera", "Look along walls", True)
     costume: str = "teal"
+    minimap: bool = setting("Display", "Minimap", True)
+    compass: bool = setting("Display", "Compass", True)
+    large_map: bool = setting("Display", "Large map", True)
     # Only the bindings that the player has changed.
     keys: dict[str, str] = {}
     pad: dict[str, str] = {}

@@ -63,6 +63,11 @@ def _pluck(seconds: float, start: float, end: float) -> Floats:
     return np.asarray(sum(tones))
 
 
+def _chime(gap: float, *pitches: float) -> Floats:
+    """Notes that start `gap` seconds apart, and ring on."""
+    return _mixed(*((n * gap, _pluck(0.5, pitch, pitch)) for n, pitch in enumerate(pitches)))
+
+
 def _thud(seconds: float, pitch: float) -> Floats:
     body = _sweep(seconds, pitch, pitch / 3.0) + 0.6 * _noise(seconds, 2.2 * pitch, 1.5)
     return _struck(body, seconds / 4.3)
@@ -152,6 +157,8 @@ LOOPS: dict[str, Callable[[], Floats]] = {
 # What a mode may ask for with a `Cue`, beside those.
 SOUNDS: dict[str, Callable[[], Floats]] = {
     "ring": lambda: _struck(_sweep(0.5, 880.0, 880.0) + 0.6 * _sweep(0.5, 1320.0, 1320.0), 0.14),
+    "feat": lambda: _chime(0.05, 1175.0, 1568.0),
+    "find": lambda: _chime(0.07, 784.0, 988.0, 1175.0, 1568.0),
     "drone": lambda: np.sign(_sweep(0.55, 170.0, 190.0)) * np.sin(_times(0.55) / 0.55 * np.pi) ** 2,
     "shot": lambda: _struck(np.sign(_sweep(0.25, 1500.0, 200.0)), 0.08),
     "alarm": lambda: _struck(np.tile(np.sign(_sweep(0.14, 600.0, 950.0)), 2), 0.4),

@@ -31,6 +31,7 @@ KEYS = {
     "reel_out": "z",
     "throw": "x",
     "respawn": "r",
+    "map": "m",
 }
 PAD = {
     **{name: binding.pad for name, binding in BINDINGS.items()},
@@ -39,6 +40,7 @@ PAD = {
     "reel_out": "dpad_down",
     "throw": "face_y",
     "respawn": "back",
+    "map": "dpad_left",
 }
 # These have no key until a game gives them one.
 TURNS = ("turn_left", "turn_right")
@@ -54,9 +56,10 @@ def with_changes(
     defaults: Mapping[str, str], changes: Mapping[str, str] | None, name: str = "keys"
 ) -> dict[str, str]:
     chosen = named_bindings(changes, name, ACTIONS)
-    # A game or a player from before there was a glide may have given its button another use.
-    if defaults["glide"] in chosen.values():
-        chosen.setdefault("glide", "")
+    # A game or a player from before there were these may have given their buttons other uses.
+    for action in ("glide", "map"):
+        if defaults[action] in chosen.values():
+            chosen.setdefault(action, "")
     return {**defaults, **chosen}
 
 

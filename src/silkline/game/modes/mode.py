@@ -1,4 +1,4 @@
-"""What a session asks of a mode. On its own, it is free swinging.
+"""What a session asks of a mode.
 
 The hero's world has traffic in it. A mode lays things out and tries riders in `still_world` of it.
 """

@@ -1,0 +1,1 @@
+"""The maps and the compass. `chart` and `sightings` import no engine."""
