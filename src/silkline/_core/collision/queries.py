@@ -202,6 +202,25 @@ def cast(world: Geometry, shape: Capsule, start: Vec3, move: Vec3) -> Contact:
 
 
 @kernel
+def _remoteness(triangle: Triangle, point: Vec3) -> tuple[int, float, float, float, float]:
+    offset = (triangle.a + triangle.b + triangle.c) / 3.0 - point
+    return triangle.part, dot(offset, offset), offset.x, offset.y, offset.z
+
+
+@rare
+def _wins_tie(world: Geometry, point: Vec3, triangle: Triangle, best: Contact) -> bool:
+    """Many triangles share a corner. Of one part's, that whose centre is nearest counts.
+
+    So the order in which a tree holds them does not change where a web goes.
+    """
+    spare = new_triangles()[0]
+    spare.part = best.part
+    return _remoteness(triangle, point) < _remoteness(
+        triangle_of(world, best.part, best.triangle, spare), point
+    )
+
+
+@kernel
 def nearest_in(
     world: Geometry,
     tree: Tree | None,
@@ -229,7 +248,7 @@ def nearest_in(
                 near = separation(triangle, centre, half_spine)
                 is_tied = near.distance == best.measure and best.found
                 if near.distance < best.measure or (
-                    is_tied and _is_before(triangle.part, each, best.part, best.triangle)
+                    is_tied and _wins_tie(world, centre, triangle, best)
                 ):
                     best = Contact(
                         True, near.distance, near.point, near.normal, each, triangle.part
