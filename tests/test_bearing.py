@@ -86,6 +86,41 @@ def test_many_at_once_is_one_at_a_time_and_never_nan(rows, ignore_height):
         assert one.distance == approx(math.dist(row[0], row[2]))
 
 
+@given(AWKWARD, AWKWARD, AWKWARD, st.sampled_from(sorted(NAMED)))
+def test_plain_numbers_give_what_numpy_vectors_do(position, forward, target, axes):
+    plain = sl.bearing(position, forward, target, axes)
+    general = sl.bearing(np.array(position), forward, target, axes)
+    for name in FIELDS:
+        assert type(getattr(plain, name)) is type(getattr(general, name))
+        assert getattr(plain, name) == approx(getattr(general, name))
+
+
+@pytest.mark.parametrize(
+    "shapes", [((), (), (50,)), ((50,), (50,), (50,)), ((9, 1), (6,), (1, 6)), ((50,), (), (1,))]
+)
+def test_blocks_change_nothing_and_keep_no_hold_on_the_input(shapes, monkeypatch):
+    dice = np.random.default_rng(0)
+    # Small whole numbers put many targets dead ahead or abeam.
+    vectors = [dice.integers(-3, 4, (*shape, 3)) * 0.1 for shape in shapes]
+    whole = sl.bearing(*vectors, "godot")
+    expected = {name: getattr(whole, name) for name in FIELDS}
+    monkeypatch.setattr("silkline.spatial.bearings.BLOCK", 4)
+    in_blocks = sl.bearing(*vectors, "godot")
+    for each in vectors:
+        each[...] = 7.0
+    for name in FIELDS:
+        np.testing.assert_array_equal(getattr(in_blocks, name), expected[name], strict=True)
+
+
+@pytest.mark.parametrize("bad", [math.nan, math.inf, 1e13, "1", None, 1j, 10**400])
+def test_a_bad_number_is_refused_in_any_place(bad):
+    for place in range(9):
+        numbers = [1.0, 2.0, 3.0, 0.5, 1.0, 0.0, 9.0, 7.0, 5.0]
+        numbers[place] = bad
+        with pytest.raises(sl.SilklineError, match=("position", "forward", "target")[place // 3]):
+            sl.bearing(numbers[:3], numbers[3:6], numbers[6:])
+
+
 @pytest.mark.parametrize(
     ("degrees", "of_four", "of_eight"),
     [
