@@ -246,7 +246,7 @@ def _any_bearing(
             f"position, forward and target have the shapes {shapes}. Give each as one vector, "
             "or as arrays of one length."
         ) from None
-    return Bearing(found, sectors, not is_level)
+    return Bearing(found, 4 if sectors == 4 else 8, not is_level)
 
 
 def bearing(
