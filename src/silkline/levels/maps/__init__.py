@@ -175,7 +175,9 @@ def build_map(features: Features, source: Path, options: LoadOptions) -> Level:
         around = detail.surroundings(scenery, ways, prisms, tally)
         # Routes and drawn streets lie on the ground, and a bridge has left it.
         roads = [road for road in roads if not is_bridge(road.tags)]
-    routes, spawns = streets.ranked_routes(roads, prisms)
+    # A plain, flat map keeps the routes that stored times and ghosts were made on.
+    ridden = streets.unblocked(roads, prisms) if options.detail or options.terrain else roads
+    routes, spawns = streets.ranked_routes(ridden, prisms)
     if options.lat is not None:
         place = projection(np.array([[options.lon, options.lat]]))[0]
         spawns = _spawns_near(place, prisms, around.obstacles() if around else []) + spawns

@@ -36,6 +36,8 @@ SAMPLE_SPACING = 20.0
 TALL_ENOUGH, NEAR_ENOUGH = 30.0, 30.0
 # A stretch is straight if it stays this near its chord, in metres.
 STRAIGHT_ENOUGH = 3.0
+# In metres: a street goes under what is this high, and may be drawn this far into a wall.
+ARCH_HEIGHT, OVERLAP = 2.5, 1.0
 
 Point = tuple[float, float]
 Network = dict[Point, list[Point]]
@@ -62,6 +64,17 @@ def carriageways(roads: list[Road]) -> list[Carriageway]:
 def is_street(road: Road) -> bool:
     tags = road.tags
     return tags.get("highway") in WIDTHS and not says(tags, "tunnel") and not says(tags, "area")
+
+
+def unblocked(roads: list[Road], prisms: list[Prism]) -> list[Road]:
+    """In pieces, without those that go through a building. Maps leave many passages untagged."""
+    steps = [Road(np.array(ends), road.tags) for road in roads for ends in pairwise(road.points)]
+    lines = shapely.linestrings(np.reshape([step.points for step in steps], (-1, 2, 2)))
+    plans = np.array([prism.shape for prism in prisms if prism.base < ARCH_HEIGHT], object)
+    step, plan = shapely.STRtree(plans).query(lines, predicate="intersects")
+    inside = shapely.buffer(plans[plan], -OVERLAP, quad_segs=1)
+    blocked = set(step[shapely.intersects(lines[step], inside)].tolist())
+    return [each for number, each in enumerate(steps) if number not in blocked]
 
 
 def _furthest(network: Network, start: Point) -> list[Point]:
