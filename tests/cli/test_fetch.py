@@ -95,6 +95,8 @@ def test_a_minus_sign_is_not_taken_for_an_option(fetch, server, words):
         (200, {}, b"<html>Sign in</html>", "not a map"),
         (200, {}, b"", "not a map"),
         (200, {}, XML[:-99], "cut short"),
+        (200, {}, XML[:-99], "). Nothing was saved. Try again later"),
+        (200, {}, JSON[:-9], "). Nothing was saved. Try again later"),
         (200, {"Content-Length": str(len(XML) + 1)}, XML, "cut short"),
         (200, {"Transfer-Encoding": "chunked"}, b"ffff\r\n" + XML[:99], "cut short"),
         (200, {"Content-Encoding": "gzip"}, gzip.compress(XML)[:-4], "No whole reply"),
@@ -110,7 +112,7 @@ def test_a_bad_reply_is_explained_and_is_neither_saved_nor_asked_again(
     server.reply = status, headers, body
     code, output, messages = fetch("50,10")
     assert (code, output, len(server.requests), list(Path().iterdir())) == (1, "", 1, [])
-    assert complaint in messages.splitlines()[-1]
+    assert complaint in messages.splitlines()[-1] and "Export" not in messages
 
 
 def test_a_reply_over_the_limit_is_refused(fetch, server, monkeypatch):

@@ -147,11 +147,16 @@ def is_json(reply: bytes) -> bool:
 def read_reply(reply: bytes) -> Features:
     """Raises unless it is a whole map."""
     text = reply.decode(errors="replace")
-    if is_json(reply):
-        return read_json(text, "The reply")
-    if not re.search(r"<osm[\s>]", text[:4096]):
+    if not is_json(reply) and not re.search(r"<osm[\s>]", text[:4096]):
         raise BadValueError(
             f"The reply is not a map{_complaint_in(reply)}. Check --server, and whether this "
             "network wants you to sign in."
         )
-    return read_xml(text, "The reply")
+    try:
+        return (read_json if is_json(reply) else read_xml)(text, "The reply")
+    except BadValueError as error:
+        # The readers end on a remedy that is meant for a file.
+        fault = re.sub(r"(?<=\.) (Export|Save|Ask for) [^()]*$", "", str(error))
+        raise BadValueError(
+            f"{fault} Nothing was saved. Try again later, or with a smaller --radius."
+        ) from None
