@@ -305,6 +305,22 @@ def test_a_bridge_spans_a_valley_and_wide_low_water_is_the_sea(town, tmp_path):
     assert (top(world, 200, 250), top(world, 200, 450)) == (approx(0), approx(21, abs=0.1))
 
 
+def test_the_sea_is_level_up_to_a_steep_coast_and_in_a_narrow_cove(town, tmp_path):
+    def cliff(east, _):
+        return (EAST + 200.0 - east).clip(0.0)
+
+    flat = sl.World.load(town)
+    (x, y), level = place(flat, 0, 250), flat._level
+    # The open sea begins 30 m up the file's slope, and a cove 20 m wide goes on to 100 m up.
+    west = [(x + 170, y - 300, 0), (x + 100, y, 0)]
+    east = [(x + 500, y + 300, 0), (x + 180, y + 20, 0)]
+    level.sea = level.water = shapes.boxes(west, east)[np.r_[:2, 12:14], :, :2]
+    terrain = laid_on(write_tiff(tmp_path, ground=cliff), level).terrain
+    wet = np.random.default_rng(0).dirichlet((0.3, 0.3, 0.3), 500) @ level.water
+    assert terrain.height_at(wet).max() == approx(0.0, abs=0.05)
+    assert terrain.height_at((x + 60, y)) == approx(140, abs=1)
+
+
 def test_a_nanometre_in_the_projection_changes_no_solid_triangle(town, hill, monkeypatch):
     exact = pyproj.Proj.__call__
 
@@ -382,6 +398,9 @@ def test_the_command_takes_terrain_and_never_draws_over_it(run, town, hill):
     file = town.parent / "ground.tif"
     code, said, _ = run("inspect", town, "--terrain", file, "--json")
     assert (code, json.loads(said)["spawn"]) == (0, approx(hill.spawn, abs=0.01))
+    facts, (buildings, ground) = json.loads(said), (len(each.triangles) for each in hill.parts)
+    assert (facts["triangles"], facts["terrain"]["triangles"]) == (buildings + ground, ground)
+    assert f"{ground:,} of the triangles" in run("inspect", town, "--terrain", file)[1]
     assert "overwritten" in run("inspect", town, "--terrain", file, "--plot", file)[2]
     assert "none is named" in run("ride", "--terrain", file)[2]
 

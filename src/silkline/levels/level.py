@@ -92,6 +92,8 @@ class Level:
     carriageways: list[Carriageway] | None = None
     # With detail: rivers, lakes and the sea, as flat (n, 3, 2) triangles. The ground goes on under.
     water: Floats = field(default_factory=lambda: np.empty((0, 3, 2)))
+    # What lies seaward of the coastline, piers and all, in the same form.
+    sea: Floats = field(default_factory=lambda: np.empty((0, 3, 2)))
     projection: Projection | None = None
     credit: str = ""
     # What was read, guessed and skipped.

@@ -25,6 +25,7 @@ LEAST_UPWARD = 0.05
 
 class Surroundings(NamedTuple):
     water: Any
+    seas: list[Any]
     bridges: list[bridges.Bridge]
     # Rows of x, y and height.
     trees: Floats
@@ -69,7 +70,7 @@ def surroundings(
     # Only the middle of a street stays dry, since its width is a guess.
     dry = shapely.buffer(lines.geometries, 2.0 * ROUTE_ROOM, quad_segs=1)
     ground = _box_round(extent, GROUND_MARGIN + OUTSKIRTS)
-    water = water_of(scenery, ground, shapely.centroid(plans), dry, tally)
+    water, seas = water_of(scenery, ground, shapely.centroid(plans), dry, tally)
     shapely.prepare(water)
 
     spans = [road for road in roads if is_bridge(road.tags)] + [
@@ -95,7 +96,7 @@ def surroundings(
     ):
         tally[f"read: {name}"] += kept
         tally[f"skipped: {name} that have no room, or are far from any building"] += found - kept
-    return Surroundings(water, decks, trees, lamps)
+    return Surroundings(water, seas, decks, trees, lamps)
 
 
 def _faces_up(triangles: Floats) -> Any:
@@ -148,4 +149,6 @@ def furnish(level: Level, around: Surroundings) -> None:
     level.kinds, level.owners = np.concatenate(kinds), np.concatenate(owners)
     plan = level.triangles[..., :2]
     extent = np.concatenate([plan.min(axis=(0, 1)), plan.max(axis=(0, 1))])
-    level.water = flat_triangles(around.water & _box_round(extent, GROUND_MARGIN))
+    ground = _box_round(extent, GROUND_MARGIN)
+    level.water = flat_triangles(around.water & ground)
+    level.sea = flat_triangles(shapely.union_all(around.seas) & ground)

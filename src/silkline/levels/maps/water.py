@@ -66,8 +66,11 @@ def _is_hidden(tags: Tags) -> bool:
 
 def water_of(
     scenery: list[Area], bounds: Any, houses: Any, streets: Any, tally: Counter[str]
-) -> Any:
-    """Within `bounds`. `houses` is a point for each building. `streets` and piers stay dry."""
+) -> tuple[Any, list[Any]]:
+    """All the water, and the seas, within `bounds`.
+
+    `houses` is a point for each building. `streets` and piers stay dry.
+    """
     wet, rivers, dry, coast = [], [], [], []
     for shape, tags in scenery:
         dimensions = shapely.get_dimensions(shape)
@@ -82,12 +85,12 @@ def water_of(
         elif dimensions == 1 and str(tags.get("waterway")) in WIDTHS and not _is_hidden(tags):
             rivers.append(Area(shape, tags))
     tally["read: lakes and rivers"] += len(wet) + len(rivers)
-    if coast:
-        wet += _seas(coast, bounds, houses, tally)
+    seas = _seas(coast, bounds, houses, tally) if coast else []
     # A river's own banks, where the map has them, are truer than a width.
-    banks = shapely.union_all(wet)
+    banks = shapely.union_all(wet + seas)
     wet = [_as_area(line - banks, tags, WIDTHS[tags["waterway"]]) for line, tags in rivers]
     water = shapely.multipolygons(polygons_of(shapely.union_all([banks, *wet]) & bounds) or [None])
     land = np.array([*dry, *streets], dtype=object)
     shapely.prepare(water)
-    return shapely.union_all([water]) - shapely.union_all(land[shapely.intersects(water, land)])
+    causeways = shapely.union_all(land[shapely.intersects(water, land)])
+    return shapely.union_all([water]) - causeways, seas

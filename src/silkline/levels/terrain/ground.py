@@ -50,6 +50,13 @@ class Terrain:
         heights: Floats = first + (between - first) * more + (last - between) * less
         return heights
 
+    def corners_at(self, points: Floats) -> list[tuple[NDArray[np.intp], NDArray[np.intp]]]:
+        """The rows and columns of the three corners of the triangle at each of `(n, 2)` points."""
+        column, east = _cells(self.xs, points[:, 0])
+        row, north = _cells(self.ys, points[:, 1])
+        is_south = east >= north
+        return [(row, column), (row + ~is_south, column + is_south), (row + 1, column + 1)]
+
     def creases(self, starts: Floats, ends: Floats) -> tuple[NDArray[np.intp], Floats]:
         """The ends of straight lines, and the places between where the ground under them bends.
 

@@ -4,8 +4,6 @@ import math
 from functools import partial
 
 import numpy as np
-import shapely
-from numpy.typing import NDArray
 
 from silkline.errors import BadValueError
 from silkline.levels.level import MOST_TRIANGLES, Level, rounded_in_plan
@@ -14,6 +12,7 @@ from silkline.levels.shapes import GROUND_MARGIN
 from silkline.levels.terrain.ground import Terrain
 from silkline.levels.terrain.hgt import tile_name
 from silkline.levels.terrain.raster import Raster
+from silkline.levels.terrain.sea import in_the_sea
 from silkline.spatial.checks import Floats
 
 # Under the map, there are this many cells to a sample, within these limits of metres and number.
@@ -24,8 +23,6 @@ EVEN_CELLS, GROWTH, COARSEST_CELL = 4, 1.25, 250.0
 OVERHANG = 30.0
 # No town stands outside these heights, in metres.
 LOWEST_LAND, HIGHEST_LAND = -500.0, 9000.0
-# Water is the sea where it is this wide, if a quarter of it lies below this, in metres.
-NARROWEST_SEA, HIGHEST_SEA = 60.0, 2.0
 # Heights are rounded to this, in metres, so that each machine has the same.
 HEIGHT_GRAIN = 1.0 / 64.0
 
@@ -103,28 +100,6 @@ def _filled(heights: Floats) -> Floats:
     return padded[1:-1, 1:-1]
 
 
-def _in_the_sea(water: Floats, places: Floats, heights: Floats, cell: float) -> NDArray[np.intp]:
-    """The places in or beside any wide water that the file has low, or has no data for."""
-    if not len(water):
-        return np.empty(0, np.intp)
-    # Grown a little, so that the triangles of one body of water are sure to join.
-    pieces = shapely.buffer(shapely.polygons(water), 0.01, join_style="bevel")
-    found = [np.empty(0, np.intp)]
-    by_east = np.argsort(places[:, 0], kind="stable")
-    easts = places[by_east, 0]
-    # A river that runs down to the sea is too narrow to be left.
-    for middle in shapely.get_parts(shapely.union_all(pieces).buffer(-NARROWEST_SEA / 2.0, 2)):
-        body = middle.buffer(NARROWEST_SEA / 2.0 + cell * 0.7, 2)
-        near = by_east[slice(*np.searchsorted(easts, body.bounds[::2]))]
-        wet = near[shapely.contains_xy(body, places[near])]
-        known = heights[wet][~np.isnan(heights[wet])]
-        is_low = len(known) and np.quantile(np.abs(known), 0.25) < HIGHEST_SEA
-        is_unsurveyed = 2 * len(known) < len(wet)
-        if is_low or (is_unsurveyed and np.nanmin(heights) < HIGHEST_SEA):
-            found.append(wet)
-    return np.concatenate(found)
-
-
 def survey(raster: Raster, level: Level, sites: Floats) -> Terrain:
     """`sites` are the places of the buildings."""
     spacings = _spacings(raster, level)
@@ -150,6 +125,6 @@ def survey(raster: Raster, level: Level, sites: Floats) -> Terrain:
     heights[heights > HIGHEST_LAND] = np.nan
     if np.isnan(heights).all():
         raise BadValueError("it does not cover the map: it has almost no data. Use another.")
-    heights[_in_the_sea(level.water, places, heights, cell)] = 0.0
+    heights[in_the_sea(level, Terrain(xs, ys, heights.reshape(len(ys), len(xs))))] = 0.0
     level.tally["guessed: ground under buildings, in voids"] += len(sites) - len(built_on)
     return Terrain(xs, ys, rounded_heights(_filled(heights.reshape(len(ys), len(xs)))))
