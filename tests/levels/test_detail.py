@@ -7,11 +7,13 @@ import numpy as np
 import pytest
 import shapely
 from map_files import collection, degrees, load, pbf, square, top_at, volume, xml_tags
+from matplotlib.colors import same_color
 from pytest import approx
 from shapely import affinity
 
 import silkline as sl
-from silkline.lab.inspection import inspect
+from silkline.lab import drawing
+from silkline.lab.inspection import inspect, plot_level
 from silkline.levels.level import Kind
 from silkline.levels.maps import bridges, roofs
 from silkline.levels.maps.buildings import Prism
@@ -267,3 +269,26 @@ def test_a_replay_plays_in_the_level_that_it_was_made_in(tmp_path, detail):
     again = sl.Replay(tmp_path / "run.silk")._level_finder.world(None)
     assert np.array_equal(again._level.triangles, world._level.triangles)
     assert ("detail" in world._level.source["options"]) == detail
+
+
+@pytest.mark.parametrize(
+    ("north", "tags", "length"),
+    [(110, {}, 200), (100.5, {}, 400), (110, {"min_height": "5"}, 400)],
+    ids=["through", "grazing", "under an arch"],
+)
+def test_with_detail_a_route_stops_short_of_a_building_across_it(tmp_path, north, tags, length):
+    line = degrees([(east, north) for east in (-220, -20, 40, 180)])
+    block = square(0, 100, 20), {"building": "yes", "height": "20", **tags}
+    content = as_xml([TOWER, block, (line, {"highway": "primary", "name": "Gate"})])
+    for detail, expected in (True, length), (False, 400):
+        route = load(tmp_path, "town.osm", content, detail=detail).routes["Gate"]
+        assert np.ptp(route[:, 0]) == approx(expected, rel=0.01)
+
+
+def test_the_plot_shows_a_lake(tmp_path):
+    world = town(tmp_path, (square(100, 0, 30), {"natural": "water"}))
+    drawn = plot_level(world).axes[0].collections
+    (lake,) = (each for each in drawn if same_color(each.get_facecolor()[:1], [drawing.SEA]))
+    assert sum(shapely.Polygon(path.vertices).area for path in lake.get_paths()) == approx(
+        900, 0.01
+    )

@@ -6,6 +6,11 @@ from typing import Any
 from silkline.cli import hero_options, options, output, vectors
 from silkline.errors import BadValueError
 
+TERRAIN = (
+    "{triangles:,} of the triangles, in cells of {cell:g} m; from {lowest:,.0f} to "
+    "{highest:,.0f} m under the map"
+)
+
 
 def inspect(
     level: options.Level = None,
@@ -44,6 +49,7 @@ def inspect(
     output.print_table(
         [
             ("Triangles", f"{facts['triangles']:,}"),
+            *([("Terrain", TERRAIN.format(**facts["terrain"]))] if facts["terrain"] else []),
             ("Size", "{:,.1f} x {:,.1f} m, {:,.1f} m high".format(*facts["size"])),
             ("Spawn", vectors.show(facts["spawn"])),
             ("Routes", f"{len(routes)}  {', '.join(routes[:4])}"),

@@ -18,7 +18,7 @@ from silkline.spatial.checks import Floats
 from silkline.world import World
 
 ROPE, AIR, WEB, GROUND = "#1f4fd8", "#f59e0b", "#dc2626", "#15803d"
-SEA, HILL = "#d6e9f8", "#a9825a"
+SEA, HILL = "#b9dbf5", "#a9825a"
 LONGEST_LABEL = 120
 _GREYS = LinearSegmentedColormap.from_list("roofs", ["#dcdfe4", "#3f4652"])
 
@@ -62,8 +62,16 @@ def above_ground(world: World) -> Floats:
     return standing
 
 
+def _draw_water(axes: Axes, world: World, to_page: Callable[[Floats], Floats]) -> None:
+    """Lakes, rivers and the sea, under all else. It leaves the window as it is."""
+    triangles = list(to_page(world._level.water))
+    water = PolyCollection(triangles, color=SEA, linewidths=0.0, antialiased=False, zorder=0.1)
+    axes.add_collection(water, autolim=False)
+
+
 def draw_contours(axes: Axes, world: World, to_page: Callable[[Floats], Floats] = np.array) -> None:
-    """The sea and the hills, within the window that the axes have already."""
+    """The water and the hills, within the window that the axes have already."""
+    _draw_water(axes, world, to_page)
     if world._level.terrain is None:
         return
     grid, window = world._level.terrain.grid, {"xlim": axes.get_xlim(), "ylim": axes.get_ylim()}
@@ -73,7 +81,9 @@ def draw_contours(axes: Axes, world: World, to_page: Callable[[Floats], Floats] 
     is_far = ((plan < low - 30.0) | (plan > high + 30.0)).any(axis=-1)
     seen, near = heights[~is_far], np.where(is_far, np.nan, heights)
     x, y = plan[..., 0], plan[..., 1]
-    axes.contourf(x, y, np.abs(heights), [-1.0, 0.01], colors=[SEA], zorder=0)
+    if not len(world._level.sea):
+        # With no coastline to go by, the sea is what lies at 0.
+        axes.contourf(x, y, np.abs(heights), [-1.0, 0.01], colors=[SEA], zorder=0)
     if len(seen) and np.ptp(seen) > 1.0:
         levels = MaxNLocator(12).tick_values(seen.min(), seen.max())
         lines = axes.contour(x, y, near, levels, colors=HILL, linewidths=0.5, zorder=0.5)

@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 from silkline.animation.rigs.model import Model
 from silkline.animation.skeleton import ROLES
 from silkline.lab import drawing
+from silkline.levels.level import Level
 from silkline.world import World
 
 # In metres.
@@ -45,6 +46,20 @@ def _warnings(world: World, size: Any, above_spawn: float) -> list[str]:
     return found
 
 
+def _terrain_of(level: Level) -> dict[str, Any] | None:
+    """Its lowest and highest are under the buildings, since it reaches far beyond them."""
+    if level.terrain is None:
+        return None
+    xs, ys = level.terrain.xs, level.terrain.ys
+    heights = level.terrain.height_at(level.triangles[..., :2])
+    return {
+        "triangles": 2 * (len(xs) - 1) * (len(ys) - 1),
+        "cell": float(np.diff(xs).min()),
+        "lowest": float(heights.min()),
+        "highest": float(heights.max()),
+    }
+
+
 def inspect(world: World) -> dict[str, Any]:
     level = world._level
     corners = level.triangles.reshape(-1, 3)
@@ -53,13 +68,15 @@ def inspect(world: World) -> dict[str, Any]:
     tallest = top - floor
     if level.terrain:
         tallest = float((corners[:, 2] - level.terrain.height_at(corners[:, :2])).max())
+    terrain = _terrain_of(level)
     groups: dict[str, dict[str, int]] = {"read": {}, "guessed": {}, "skipped": {}}
     for entry, count in level.tally.items():
         group, _, what = entry.partition(": ")
         groups[group][what] = count
     return {
         "level": level.name,
-        "triangles": len(level.triangles),
+        "triangles": len(level.triangles) + (terrain["triangles"] if terrain else 0),
+        "terrain": terrain,
         "size": size.tolist(),
         "top": top,
         "spawn": world.spawn,
