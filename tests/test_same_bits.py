@@ -74,6 +74,13 @@ def test_a_city_is_as_it_was_released(seed):
     assert sl.World.city(seed)._identity()["digest"] == RELEASED_CITIES[seed]
 
 
+@pytest.mark.parametrize(
+    ("seed", "digest"), [(0, "f499a7b2c1523869272b41ae"), (1, "0c1c6d6504856463900e067a")]
+)
+def test_a_city_with_detail_is_the_one_that_replays_and_ghosts_name(seed, digest):
+    assert sl.World.city(seed, detail=True)._identity()["digest"] == digest
+
+
 def units_off(ours, right):
     return abs(ours - right) / math.ulp(right)
 
