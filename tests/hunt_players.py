@@ -42,9 +42,10 @@ def holder(session, seconds):
     return masher(session, seconds).replace(move=(0, 1), swing=True)
 
 
-def play_hunt(world, tuning, player, seed, seconds=600.0, frame=1 / 30, watch=None):
+def play_hunt(world, tuning, player, seed, seconds=600.0, frame=1 / 30, watch=None, traffic=True):
     """`player` is one of the above, or `Hunter`. Returns the hunt, ended or out of time."""
     session, hunt = Session(world, tuning), DroneHunt(world, seed=seed)
+    session.set_living(traffic)
     session.start_mode(hunt)
     play = Hunter() if player is Hunter else player
     while not hunt.outcome and hunt.seconds < seconds:

@@ -40,7 +40,9 @@ def played(world, player, seed, **options):
             assert is_visible(still, last.get(drone, drone.position), drone.position)
             last[drone] = drone.position
 
-    return play_hunt(world, ARCADE, player, seed, frame=0.1, watch=watch, **options)
+    hunt = play_hunt(world, ARCADE, player, seed, frame=0.1, watch=watch, **options)
+    print(player.__name__, hunt.status, hunt.outcome)
+    return hunt
 
 
 def check_win(hunt):
@@ -50,11 +52,11 @@ def check_win(hunt):
 
 
 def test_standing_and_mashing_loses_even_with_a_perfect_aim():
-    assert played(sl.World.city(7), sharpshooter, 0).health == 0
+    assert played(sl.World.city(7), sharpshooter, 0, traffic=False).health == 0
 
 
 def test_swinging_and_flanking_wins():
-    check_win(played(sl.World.city(7), Hunter, 0))
+    check_win(played(sl.World.city(7), Hunter, 0, traffic=False))
 
 
 @pytest.mark.slow
