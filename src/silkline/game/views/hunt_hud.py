@@ -30,7 +30,7 @@ SIGNS = {
     "alert": Sign("!", widgets.GOLD),
     "flank": Sign("\N{BLACK DIAMOND}", (1.0, 0.55, 0.2, 1.0)),
     "flee": Sign("\N{RIGHT-POINTING DOUBLE ANGLE QUOTATION MARK}", widgets.WHITE),
-    "aim": Sign("\N{HEAVY MULTIPLICATION X}", widgets.RED),
+    "aim": Sign("\N{HEAVY EIGHT POINTED RECTILINEAR BLACK STAR}", widgets.RED),
 }
 
 
@@ -99,6 +99,8 @@ class HuntHud:
             hud.ring(self._lock, 0.07, 0.08, widgets.WHITE, 2, 45.0).set_r(45.0 + 90.0 * corner)
         self._worth = Label(self._lock, 0.125, -0.02, 0.06, colour=widgets.GOLD, backed=True)
         self._flash = hud.ring(screen, 1.15, 1.6, widgets.RED, 32)
+        # Under the health and the speed, which the player looks to just then.
+        self._flash.set_bin("background", 0)
         self._corner = base.a2dBottomLeft.attach_new_node("health")
         self._health = Label(self._corner, 0.08, 0.24, 0.085, colour=widgets.RED, backed=True)
         self._fast = Label(self._corner, 0.07, 0.36, 0.055, colour=widgets.TEAL, backed=True)
