@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from silkline._core.maths.vector import cross, dot, flatten, right_of, unit
+from silkline._core.maths.vector import cross, dot, flatten, norm, right_of, unit
 from silkline.spatial.values import Vec3
 
 Move = Literal["swing", "zip", "dive", "glide"]
@@ -25,8 +25,11 @@ class Gate(NamedTuple):
     move: Move = "swing"
     # For a zip: the edge of the roof to perch on, and launch from.
     ledge: Vec3 | None = None
-    # The half width and half height of the oval within which a pass is a near miss.
-    near: tuple[float, float] = (45.0, math.inf)
+    # A pass within this many metres of the centre, but outside the oval, is a near miss.
+    near_miss: float = 45.0
+    # If so, that is measured on the level, and holds for one who comes near it from beyond. So a
+    # racer who has fallen from a high gate need not climb back.
+    is_lenient: bool = True
 
     @property
     def across(self) -> Vec3:
@@ -56,13 +59,18 @@ class Scorecard:
         if gate is None:
             return None
         before, after = dot(start - gate.centre, gate.facing), dot(end - gate.centre, gate.facing)
-        if not before < 0.0 <= after:
+        if after < 0.0:
             return None
-        offset = start + (end - start) * (before / (before - after)) - gate.centre
-        aside, above = dot(offset, gate.across), dot(offset, gate.upward)
-        if math.hypot(aside / gate.near[0], above / gate.near[1]) > 1.0:
+        if before < 0.0:
+            offset = start + (end - start) * (before / (before - after)) - gate.centre
+            aside, above = dot(offset, gate.across), dot(offset, gate.upward)
+            is_through = math.hypot(aside / gate.half_width, above / gate.half_height) <= 1.0
+            is_near = math.hypot(aside, 0.0 if gate.is_lenient else above) <= gate.near_miss
+        else:
+            is_through = False
+            is_near = gate.is_lenient and norm(flatten(end - gate.centre)) <= gate.near_miss
+        if not is_near:
             return None
-        is_through = math.hypot(aside / gate.half_width, above / gate.half_height) <= 1.0
         self.misses += not is_through
         self.splits.append(seconds + PENALTY * self.misses)
         return "through" if is_through else "near"

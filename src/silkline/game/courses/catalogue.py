@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from silkline.errors import BadValueError, suggest
-from silkline.game.courses import streets
+from silkline.game.courses import roofs, streets, towers
 from silkline.game.courses.course import Course, Layout, NoCourseError, Work
 from silkline.game.courses.judging import judge
 from silkline.game.courses.race import CourseRace
@@ -37,6 +37,24 @@ KINDS = {
         "Through the streets, and round their corners.",
         streets.sketch,
         "This level has no long enough way between buildings, with corners.",
+    ),
+    "roofs": Kind(
+        "Over the roofs",
+        "Zip to each ledge, and launch through its ring.",
+        roofs.sketch,
+        "This level has too few roofs within reach of each other.",
+    ),
+    "dive": Kind(
+        "The dive",
+        "Head first off a tower, and on with all that speed.",
+        towers.sketch_dive,
+        "No tower here has a clear drop to a long way between buildings.",
+    ),
+    "glide": Kind(
+        "The glide",
+        "From the highest roofs, down through the rings.",
+        towers.sketch_glide,
+        "No tower here has a clear glide to a long way between buildings.",
     ),
 }
 

@@ -4,20 +4,26 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TypeVar
 
+import numpy as np
+
 from silkline._core.maths.vector import DOWN, UP, flatten, norm, unit
 from silkline._core.riders.pilot import turned
 from silkline.game.life.still import still_world
 from silkline.game.shore import Shore
+from silkline.input import Input
 from silkline.levels.city.grid import Dice
 from silkline.riders.gates import LEEWAY, Gate
 from silkline.spatial.values import Vec3
+from silkline.swinger import Swinger
 from silkline.tuning import Tuning
 from silkline.world import World
 
 Item = TypeVar("Item")
 
 # A course is as long as this many seconds at the tuning's top speed, or at this pace with no help.
-SECONDS, UNAIDED_PACE = 41.0, 16.0
+SECONDS, UNAIDED_PACE = 41.0, 12.5
+# Zips keep up about this share of their speed, whatever the top speed of a swing.
+ZIP_PACE = 0.75
 # What is found out about a place holds for a square of this side, in metres.
 CELL = 20.0
 # The buildings beside a place are sought at these distances, in metres.
@@ -26,6 +32,12 @@ BESIDE = (15.0, 30.0)
 SHRINKING, RING_ROOM = (1.0, 0.8, 0.62, 0.48, 0.36), 0.6
 # The line from one ring to the next has this much room, in metres.
 SIGHT = 0.5
+# A flat roof slopes by less than this cosine, and has a triangle of this many square metres.
+FLAT, LEAST_AREA = 0.97, 10.0
+# A roof is paced in these steps, for this many. Its edge is where it drops by this, in metres.
+PACE, MOST_PACES, EDGE_DROP = 1.5, 40, 2.5
+# A start on a roof is this many metres from its edge, and sees from this high.
+RUN_UP, EYE = 3.5, 2.5
 _ROUND = [turned(Vec3(0.0, 1.0, 0.0), 30.0 * step, 0.0) for step in range(12)]
 
 
@@ -46,7 +58,30 @@ class Site:
     def length(self) -> float:
         """Of a course, in metres."""
         tuning = self.tuning
-        return SECONDS * (UNAIDED_PACE if tuning._needs_crosshair else tuning.flow.top_speed)
+        if tuning._needs_crosshair:
+            return SECONDS * UNAIDED_PACE
+        return SECONDS * max(
+            tuning.flow.top_speed, ZIP_PACE * tuning.zip.speed * tuning.zip.enabled
+        )
+
+    @cached_property
+    def roofs(self) -> list[tuple[Vec3, float]]:
+        """A point on the highest flat roof in each square, and its height. The tallest is first."""
+        corners = self.triangles
+        normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+        upward = np.abs(normals[:, 2])
+        is_flat = upward * upward > FLAT * FLAT * (normals * normals).sum(axis=1)
+        points = corners[is_flat & (upward > 2.0 * LEAST_AREA)].mean(axis=1)
+        if self.level.terrain:
+            heights = points[:, 2] - self.level.terrain.height_at(points[:, :2])
+        elif self.level.has_ground or not len(points):
+            heights = points[:, 2]
+        else:
+            heights = points[:, 2] - np.percentile(corners[..., 2], 5.0, method="lower")
+        order = np.argsort(-heights, kind="stable")
+        squares = np.round(points[order, :2] / (2.0 * CELL)) @ (1.0, 1.0j)
+        firsts = order[np.sort(np.unique(squares, return_index=True)[1])]
+        return [(Vec3(*points[each].tolist()), float(heights[each])) for each in firsts]
 
     def top(self, place: Vec3) -> Vec3 | None:
         """The highest surface over or under a place."""
@@ -84,7 +119,30 @@ class Site:
         """On a level floor, under the open sky, with room for the body."""
         reach = self.tuning.body.reach
         hit = self.world.spherecast((feet.x, feet.y, self._sky), DOWN, 2.0 * self._sky, 2.0 * reach)
-        return bool(hit and abs(hit.point.z - feet.z) < 0.1 * reach and self.is_dry(feet))
+        return bool(hit and abs(hit.point.z - feet.z) < reach and self.is_dry(feet))
+
+    def edge(self, roof: Vec3, way: Vec3) -> Vec3 | None:
+        """The last point of a roof along a level way, unless something taller comes first."""
+        for _ in range(MOST_PACES):
+            ahead = self.top(roof + way * PACE)
+            if ahead is None or ahead.z < roof.z - EDGE_DROP:
+                return roof
+            if ahead.z > roof.z + EDGE_DROP:
+                break
+            roof = ahead
+        return None
+
+    def brink(self, roof: Vec3, way: Vec3) -> Vec3 | None:
+        """A place to stand on a flat roof, a few steps short of its edge along a level way."""
+        edge = self.edge(roof, way)
+        feet = self.top(edge - way * RUN_UP) if edge else None
+        return feet if feet and abs(feet.z - roof.z) < 1.0 and self.can_stand(feet) else None
+
+    def ledge_at(self, edge: Vec3, seen_from: Vec3) -> Vec3 | None:
+        """Where a zip at a roof's edge would stick, if it would perch there."""
+        target = Swinger(self.world, seen_from, tuning=self.tuning).preview_zip(Input(aim_at=edge))
+        is_there = target and target.is_ledge and norm(target.point - edge) < 3.0 * PACE
+        return target.point if target and is_there else None
 
     def fit(self, gate: Gate, *, keeps_height: bool = False) -> Gate | None:
         """The gate, made small enough that its ring hangs in clear air."""

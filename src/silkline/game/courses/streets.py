@@ -8,7 +8,7 @@ import shapely
 
 from silkline._core.maths.vector import UP, clamp, dot, flatten, norm, right_of, unit
 from silkline.game.courses.course import Layout, NoCourseError, Work
-from silkline.game.courses.site import Site, facing_between, raised
+from silkline.game.courses.site import EYE, RUN_UP, Site, facing_between, raised
 from silkline.game.courses.ways import CORNER, Ways, lining
 from silkline.levels.city.grid import Dice
 from silkline.riders.gates import LEEWAY, Gate
@@ -18,6 +18,8 @@ from silkline.spatial.values import Vec3
 STRAY, NEAREST, FURTHEST = 5.0, 35.0, 120.0
 # A ring hangs at this share of the skyline, within these metres, or one of these higher if it must.
 HEIGHT_SHARE, LOWEST, HIGHEST, LIFTS = 0.55, 9.0, 24.0, (0.0, 3.0, 6.0, 10.0)
+# Riders come down slowly, so a ring is at most this many metres lower than the one before.
+MOST_SINK = 4.0
 # The largest ring that is drawn, in metres.
 HALF_WIDTH, HALF_HEIGHT = 11.0, 14.0
 # A sketch is the best of this many walks, each from the best of this many places.
@@ -25,8 +27,13 @@ WALKS, STARTS = 4, 6
 FEWEST_CORNERS, ENOUGH_CORNERS = 3, 5
 # Below this mean `lining`, a way is run and not swung.
 LEAST_LINING = 0.25
-# The start is this far from the middle of the street, in metres, if there is room: out of traffic.
-KERBS = (8.0, 6.0, 4.0, 0.0)
+# A roof to start on is sought this far aside and within these heights, in metres. The way from it
+# to the first ring has this much room.
+ROOFS_ASIDE, LOWEST_START, HIGHEST_START = (-26.0, -18.0, -12.0, 12.0, 18.0, 26.0), 6.0, 55.0
+START_ROOM = 1.5
+# With none, the start is this far from a wall that is within this, or else this far from the middle
+# of the street, in metres.
+PAVEMENT, WIDEST, KERB = 3.0, 18.0, 12.0
 
 
 def _bends(path: list[Vec3]) -> list[Vec3]:
@@ -47,10 +54,17 @@ def count_corners(places: list[Vec3]) -> int:
     return sum(dot(one, other) < CORNER for one, other in pairwise(ways))
 
 
-def _hang(site: Site, place: Vec3, facing: Vec3, seen_from: Vec3) -> Gate | None:
+def ring_height(site: Site, place: Vec3, facing: Vec3) -> float:
+    """Above the ground: about where those swing who arrive this way."""
     skylines = [site.skyline(place - facing * back) for back in (0.0, 25.0, 50.0)]
-    height = clamp(HEIGHT_SHARE * fmean(skylines), LOWEST, HIGHEST)
-    side = right_of(facing)
+    # With no help, height is hard won, so every ring reaches down to the street.
+    highest = HALF_HEIGHT if site.tuning._needs_crosshair else HIGHEST
+    return clamp(HEIGHT_SHARE * fmean(skylines), LOWEST, highest)
+
+
+def _hang(site: Site, place: Vec3, facing: Vec3, seen_from: Vec3) -> Gate | None:
+    before = min(seen_from.z - site.ground(seen_from), HIGHEST)
+    height, side = max(ring_height(site, place, facing), before - MOST_SINK), right_of(facing)
     for lift in LIFTS:
         centre = raised(place, site.ground(place) + height + lift)
         right, left = (site.room(centre, way, HALF_WIDTH) for way in (side, -side))
@@ -86,11 +100,27 @@ def merit(site: Site, path: list[Vec3] | None) -> float:
     return lined * (1.0 + min(count_corners(_bends(path)), ENOUGH_CORNERS))
 
 
-def _start_of(site: Site, path: list[Vec3]) -> Vec3 | None:
-    side = right_of(unit(path[1] - path[0]))
-    for place in (path[0] + side * kerb for kerb in KERBS):
-        feet = site.top(place)
-        if feet and feet.z < site.ground(place) + 1.0 and site.can_stand(feet):
+def _start_of(site: Site, path: list[Vec3], first: Gate) -> Vec3 | None:
+    """On a roof by the street, above the traffic and with height for a first swing."""
+    side, ground = right_of(unit(path[1] - path[0])), site.ground(path[0])
+    tops = (site.top(place + side * aside) for place in path[:3] for aside in ROOFS_ASIDE)
+    roofs = [top for top in tops if top and LOWEST_START < top.z - ground < HIGHEST_START]
+    # With no help, a first swing from a roof ends against the next building.
+    for roof in () if site.tuning._needs_crosshair else sorted(roofs, key=lambda roof: -roof.z):
+        way = unit(flatten(first.centre - roof))
+        feet = site.brink(roof, way)
+        if feet is None or norm(flatten(first.centre - feet)) < 1.5 * NEAREST:
+            continue
+        if site.is_clear(feet + way * RUN_UP + UP * EYE, first.centre, START_ROOM):
+            return feet
+    # Beside a wall, there is a pavement.
+    above = [raised(place, site.ground(place) + EYE) for place in path[:3]]
+    walls = [(site.room(at, way, WIDEST), at, way) for at in above for way in (side, -side)]
+    for room, at, way in sorted(walls):
+        feet = site.top(at + way * max(min(room - PAVEMENT, KERB), 0.0))
+        if feet is None or feet.z > at.z - 1.0 or not site.can_stand(feet):
+            continue
+        if norm(first.centre - feet) > NEAREST and site.is_clear(feet + UP * EYE, first.centre):
             return feet
     return None
 
@@ -106,7 +136,10 @@ def sketch(site: Site, ways: Ways, dice: Dice) -> Work[Layout | None]:
         if path and count_corners(_bends(path)) >= FEWEST_CORNERS and merit(site, path):
             walks.append(path)
     for path in sorted(walks, key=lambda path: -merit(site, path)):
-        feet = _start_of(site, path)
-        if feet and (gates := (yield from gates_along(site, path, feet + UP * 2.0))):
+        above = raised(
+            path[0], site.ground(path[0]) + ring_height(site, path[0], unit(path[1] - path[0]))
+        )
+        gates = yield from gates_along(site, path, above)
+        if gates and (feet := _start_of(site, path, gates[0])):
             return Layout(feet, tuple(gates))
     return None

@@ -1,7 +1,7 @@
 """Ways between a level's buildings: along its streets, or by rays if it names none."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from itertools import pairwise
 
 import numpy as np
@@ -18,6 +18,8 @@ STRIDE = 25.0
 CORNER, HAIRPIN = 0.65, -0.3
 # In metres: the least run between corners, and the run after which a corner is as likely as not.
 SHORTEST_RUN, USUAL_RUN = 80.0, 130.0
+# A street that only bends may do so after this many metres.
+SHORTEST_BEND = 30.0
 # A walk keeps this many metres from where it has been, so that no ring is met out of turn.
 APART = 45.0
 # Buildings this tall, in metres, are all that a swing needs. A walk ends after this many steps.
@@ -38,14 +40,29 @@ def _retraces(path: list[Vec3], lengths: list[float], place: Vec3) -> bool:
     )
 
 
+def _thinned(line: list[Vec3], junctions: set[Vec3]) -> list[Vec3]:
+    """A curve is drawn with many points, and a walk needs few."""
+    kept = line[:1]
+    for place in line[1:]:
+        if place in junctions or place == line[-1] or norm(place - kept[-1]) > STRIDE / 2.0:
+            kept.append(place)
+    return kept
+
+
 class Streets:
     """Every place here has a height of 0."""
 
     def __init__(self, site: Site) -> None:
         self._site = site
         self._links: dict[Vec3, list[Vec3]] = defaultdict(list)
-        for street in site.level.streets:
-            for start, end in pairwise(Vec3(x, y, 0.0) for x, y in street.points.round(2).tolist()):
+        lines = [
+            [Vec3(x, y, 0.0) for x, y in street.points.round(2).tolist()]
+            for street in site.level.streets
+        ]
+        counts = Counter(place for line in lines for place in line)
+        junctions = {place for place, count in counts.items() if count > 1}
+        for line in lines:
+            for start, end in pairwise(_thinned(line, junctions)):
                 count = math.ceil(norm(end - start) / STRIDE)
                 steps = [start + (end - start) * (step / count) for step in range(count)]
                 for one, other in pairwise([*steps, end]):
@@ -92,11 +109,12 @@ class Streets:
         self, dice: Dice, path: list[Vec3], lengths: list[float], way: Vec3 | None, run: float
     ) -> list[tuple[Vec3, bool]]:
         """The next places, and whether each is round a corner. The one to try first is last."""
-        ranked = []
-        for place in self._links[path[-1]]:
+        ranked, links = [], self._links[path[-1]]
+        least_run = SHORTEST_RUN if len(links) > 2 else SHORTEST_BEND
+        for place in links:
             cosine = dot(unit(place - path[-1]), way) if way else 1.0
             is_corner = cosine < CORNER
-            if cosine < HAIRPIN or (is_corner and run < SHORTEST_RUN) or place in path:
+            if cosine < HAIRPIN or (is_corner and run < least_run) or place in path:
                 continue
             if not _retraces(path, lengths, place):
                 ahead = path[-1] + unit(place - path[-1]) * (2.0 * STRIDE)

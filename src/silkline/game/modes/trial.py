@@ -55,7 +55,7 @@ class TimeTrial(Race):
     def __init__(self, world: World, route: Route) -> None:
         self.route, self.rings = route, lay_rings(world, route)
         gates = [
-            Gate(*ring, RING_RADIUS, RING_RADIUS, near=(NEAR_MISS, NEAR_MISS))
+            Gate(*ring, RING_RADIUS, RING_RADIUS, near_miss=NEAR_MISS, is_lenient=False)
             for ring in self.rings
         ]
         medals = [Medal(name, route.length / pace) for name, pace in MEDALS]
