@@ -191,5 +191,4 @@ def test_no_held_or_mashed_buttons_earn_a_fifth_of_varied_play(seed):
     held = (holding(**{button: True}) for button in ("jump", "dive", "glide"))
     lazy = [best(player) for player in itertools.chain(held, [holding(), mashing(seed)])]
     varied = best(Timing(flair=True))
-    print(lazy, varied)
     assert max(lazy) < varied / 5
