@@ -33,7 +33,7 @@ from silkline.game.modes.hunt.missiles import SHOT_SECONDS, SHOT_SPEED, Shot
 from silkline.game.modes.hunt.squad import LOST_SECONDS, STAND_OFF
 from silkline.game.progress import load_progress
 from silkline.game.session import Session
-from silkline.game.synth import SOUNDS
+from silkline.game.synth import MOVES, SOUNDS
 
 NORTH = sl.Vec3(0.0, 1.0, 0.0)
 # A coarse tick, for speed. The fight is the same at any.
@@ -237,7 +237,7 @@ def test_waves_grow_heal_and_end_in_a_win_that_is_kept():
     assert sizes == sorted({wave.drones for wave in WAVES})
     assert hunt.health == 1 + HEALING * (len(WAVES) - 1)
     assert "a new best" in hunt.outcome.lines[0]
-    assert {cue.sound for cue in hunt.cues} <= set(SOUNDS)
+    assert {cue.sound for cue in hunt.cues} <= set(SOUNDS | MOVES)
     kept = load_progress().value.level(hero.world)
     assert (kept.best_wave, kept.best_hunt_score) == (len(WAVES), hunt.tally.score)
 
@@ -248,7 +248,7 @@ def test_a_loss_ends_the_fight_until_a_respawn_starts_it_again():
     hurts = {hunt.hurt_at for _ in ticks(60, hunt, session.hero)} - {-math.inf}
     assert (hunt.outcome.title, hunt.health, len(hurts)) == ("Beaten in wave 1 of 4", 0, HEALTH)
     assert min(np.diff(sorted(hurts))) >= MERCY
-    assert {cue.sound for cue in hunt.cues} <= set(SOUNDS)
+    assert {cue.sound for cue in hunt.cues} <= set(SOUNDS | MOVES)
     session.respawn()
     session.advance(0.1, IDLE)
     assert (hunt.outcome, hunt.health, len(hunt.flying)) == (None, HEALTH, WAVES[0].drones)
