@@ -100,7 +100,7 @@ class Lighting:
         )
 
     def shader(self, name: str, *, traffic: bool = False) -> Any:
-        is_lean = name == "facade" and not self._quality.soft_shadows
+        is_lean = name in ("facade", "water") and not self._quality.soft_shadows
         flags = {
             "SOFT_SHADOWS": self._quality.soft_shadows,
             "LEAN": is_lean,
@@ -109,7 +109,7 @@ class Lighting:
         }
         head = "#version 150\n" + "".join(f"#define {key} {on:d}\n" for key, on in flags.items())
         head += shader_source("light.glsl")
-        body = shader_source("facade_lean.frag" if is_lean else f"{name}.frag")
+        body = shader_source(f"{name}_lean.frag" if is_lean else f"{name}.frag")
         fragment = head + shader_source("common.glsl") + body
         return core.Shader.make(core.Shader.SL_GLSL, head + shader_source("surface.vert"), fragment)
 

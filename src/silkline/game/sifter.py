@@ -21,7 +21,7 @@ from silkline.spatial.checks import Floats
 # Triangles are grouped by squares this wide, in metres. Groups are tested first.
 SQUARE = 70.0
 # In pixels: a far triangle is left out if a square of its area would be under the first wide, and
-# its longest edge under the second. Long slivers make up round towers.
+# its height under the second. Tall slivers make up round towers.
 SPECK, SLIVER = 3.0, 20.0
 # None is left out for its size within this many metres.
 CLOSE = 120.0
@@ -53,8 +53,12 @@ def _cylinders(lows: Floats, highs: Floats) -> Table:
     return np.array([*(lows + highs)[:, :2].T / 2.0, radii, highs[:, 2]], np.float32)
 
 
+def _smallness(sizes: Table) -> Floats:
+    return 0.5 / (1.0 + np.maximum(sizes, 0.0, dtype=float))
+
+
 class _Batch:
-    """All the tiles under one root, as one mesh. Its triangles are sorted by group."""
+    """All the tiles under one root, as one mesh. Its triangles are sorted by group and size."""
 
     def __init__(self, root: Any, tiles: list[Any]) -> None:
         rows, faces = _merged(tiles)
@@ -65,21 +69,22 @@ class _Batch:
         # A long triangle would make its group wide, so it goes with others of its length.
         breadths = np.ceil(np.log2(cylinders[2].clip(SQUARE) / SQUARE))
         squares = np.floor(cylinders[:2].T / SQUARE) @ (1.0, 1e5) + 1e11 * breadths.astype(float)
-        order = np.argsort(squares, kind="stable")
+        normals = np.cross(second - first, third - first)
+        sides = np.sqrt(np.linalg.norm(normals, axis=1) / 2.0)
+        # In metres of distance, for each pixel of focal length.
+        sizes = np.maximum(sides / SPECK, (highs - lows)[:, 2] / SLIVER)
+        order = np.lexsort((-sizes, squares))
         _, self.firsts, self.counts = np.unique(
             squares[order], return_index=True, return_counts=True
         )
         self.lows = np.minimum.reduceat(lows[order], self.firsts)
         self.highs = np.maximum.reduceat(highs[order], self.firsts)
         self.seen, self._faces = range_of(root), faces[order]
+        # Whole numbers tell the groups apart, and the fractions grow as the triangles shrink.
+        self._keys = np.repeat(np.arange(len(self.counts)), self.counts) + _smallness(sizes[order])
         if self.seen.is_solid:
-            normals = np.cross(second - first, third - first)
             planes = np.column_stack([normals, -(normals * first).sum(axis=1)])
-            sides = np.sqrt(np.linalg.norm(normals, axis=1) / 2.0)
-            # In metres of distance, for each pixel of focal length.
-            sizes = np.maximum(sides / SPECK, np.linalg.norm(highs - lows, axis=1) / SLIVER)
-            self._planes, self._sizes = planes[order], sizes[order]
-            self._cylinders = cylinders.T[order].copy()
+            self._planes, self._cylinders = planes[order], cylinders.T[order].copy()
 
         data = core.GeomVertexData("sifted", tiles[0].get_vertex_data().format, core.Geom.UH_static)
         meshes.set_rows(data, rows)
@@ -97,11 +102,15 @@ class _Batch:
         self.sifted.hide(~VIEW)
 
     def in_sight(
-        self, chosen: NDArray[np.intp], least_sizes: Table, eye: Any, horizon: Horizon
+        self, groups: NDArray[np.intp], least_sizes: Table, eye: Any, horizon: Horizon
     ) -> NDArray[np.intp]:
-        """Those of some solid triangles that show, the nearest first so that it hides the rest."""
-        is_facing = self._planes.take(chosen, axis=0) @ np.array([*eye, 1.0], np.float32) > 0.0
-        chosen = chosen.compress(is_facing & (self._sizes.take(chosen) > least_sizes))
+        """The triangles of these groups that show, the nearest first so that it hides the rest."""
+        firsts = self.firsts.take(groups)
+        if not self.seen.is_solid:
+            return runs(firsts, self.counts.take(groups))
+        chosen = runs(firsts, self._keys.searchsorted(groups + _smallness(least_sizes)) - firsts)
+        place = np.array([*eye, 1.0], np.float32)
+        chosen = chosen.compress(self._planes.take(chosen, axis=0) @ place > 0.0)
         cylinders = self._cylinders.take(chosen, axis=0).T
         shown = np.flatnonzero(~horizon.hides(cylinders))
         easts, norths = cylinders[0].take(shown) - eye.x, cylinders[1].take(shown) - eye.y
@@ -126,10 +135,8 @@ class Sifter:
             for root in layer.find_all_matches("**/tiles")
             if (tiles := [each.node().get_geom(0) for each in root.find_all_matches("**/tile")])
         ]
-        lows, highs, self._firsts, self._counts = (
-            np.concatenate([getattr(batch, name) for batch in batches])
-            for name in ("lows", "highs", "firsts", "counts")
-        )
+        lows = np.concatenate([batch.lows for batch in batches])
+        highs = np.concatenate([batch.highs for batch in batches])
         ones = np.ones(len(lows), np.float32)
         self._boxes = np.vstack([(lows + highs).T / 2.0, ones, (highs - lows).T / 2.0])
         self._cylinders = _cylinders(lows, highs)
@@ -155,13 +162,13 @@ class Sifter:
         self._horizon.look_from(eye, base.cam.get_quat(base.render).get_forward() * is_standing)
         groups, distances = self._groups_in_sight(eye)
         ends = groups.searchsorted(self._ends).tolist()
-        firsts, counts = self._firsts.take(groups), self._counts.take(groups)
         least_sizes = (distances - CLOSE) / (FOCAL * max(base.win.size[1], LEAST_HEIGHT))
-        for batch, start, end in zip(self._batches, ends, ends[1:], strict=False):
-            chosen = runs(firsts[start:end], counts[start:end])
-            if batch.seen.is_solid and end > start:
-                least = least_sizes[start:end].repeat(counts[start:end])
-                chosen = batch.in_sight(chosen, least, eye, self._horizon)
+        for batch, first, start, end in zip(
+            self._batches, self._ends, ends, ends[1:], strict=False
+        ):
+            chosen = groups[start:end] - first
+            if len(chosen):
+                chosen = batch.in_sight(chosen, least_sizes[start:end], eye, self._horizon)
             batch.show(chosen) if len(chosen) else batch.sifted.hide(VIEW)
         return task.cont
 

@@ -1,15 +1,9 @@
 // Ripples tilt the surface, which mirrors more of the sky as the look grows level.
 uniform float clock;
 
-// Nearly a sine, for a fifth of its cost.
-float heave(float angle) {
-    float turn = fract(angle * 0.159155) - 0.5;
-    return turn * (16.0 * abs(turn) - 8.0);
-}
-
 // The slope of a train of waves. It fades out before a pixel is as wide as one of them.
 vec2 ripple(vec2 at, vec2 wave, float pace, float blur) {
-    return normalize(wave) * heave(dot(at, wave) + clock * pace) * clamp(1.0 - 0.5 * blur * length(wave), 0.0, 1.0);
+    return normalize(wave) * sin(dot(at, wave) + clock * pace) * clamp(1.0 - 0.5 * blur * length(wave), 0.0, 1.0);
 }
 
 void main() {
@@ -19,10 +13,8 @@ void main() {
     vec2 swell = ripple(place.xy, vec2(0.071, 0.043), 0.5, blur) + ripple(place.xy, vec2(-0.052, 0.117), 0.7, blur);
     vec2 at = place.xy + 5.0 * swell.yx;
     vec2 slope = ripple(at, vec2(0.53, 0.27), 1.3, blur) + ripple(at, vec2(-0.31, 0.79), 1.7, blur);
-#if SOFT_SHADOWS
     at += 0.8 * slope.yx;
     slope += ripple(at, vec2(1.7, -0.9), 2.3, blur) + ripple(at, vec2(0.8, 2.9), 2.9, blur);
-#endif
     vec3 facing = normalize(vec3(0.035 * slope + 0.012 * swell, 1.0));
     vec3 sight = normalize(place - eye);
     vec3 mirrored = reflect(sight, facing);
