@@ -63,7 +63,7 @@ def workloads(game):
         """After another minute."""
         for frame in range(round(60.0 / FRAME)):
             game.frame(FRAME)
-            if frame % 20 == 0:
+            if frame % 30 == 0:
                 draw(game)
         return megabytes()
 

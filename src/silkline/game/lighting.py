@@ -11,12 +11,16 @@ from panda3d.core import Mat4, Point3, Vec3
 from silkline.game.quality import Quality
 from silkline.game.tiles import SMALL_THINGS_RANGE, lod_scale
 from silkline.spatial.values import Triple
+from silkline.world import World
 
 # In degrees. The sun shines nearly along the spawn's street, or it would leave the street dark.
 SUN_ELEVATION, SUN_TO_THE_RIGHT = 31.0, 7.0
+# On `low`, the hero's shadow is drawn only if it falls within this many metres.
+HERO_SHADOW_REACH = 70.0
 # The cameras that a node may be shown to.
 VIEW, CITY_SHADOW, HERO_SHADOW = (core.BitMask32.bit(n) for n in range(3))
 _CLIP_TO_TEXTURE = Mat4.scale_mat(0.5) * Mat4.translate_mat(0.5, 0.5, 0.5)
+_OFF_THE_MAP = Mat4.scale_mat(0.0) * Mat4.translate_mat(2.0, 2.0, 0.0)
 _DEPTH_ONLY = (
     "#version 150\nuniform mat4 p3d_ModelViewProjectionMatrix; in vec4 p3d_Vertex;\n"
     "void main() { gl_Position = p3d_ModelViewProjectionMatrix * p3d_Vertex; }",
@@ -113,10 +117,13 @@ class Lighting:
         fragment = head + shader_source("common.glsl") + body
         return core.Shader.make(core.Shader.SL_GLSL, head + shader_source("surface.vert"), fragment)
 
-    def update(self, eye: Triple, hero: Triple, clock: float) -> None:
+    def update(self, eye: Triple, hero: Triple, clock: float, world: World) -> None:
         place = Point3(*hero)
         self._eye[0], self._hero_place[0], self._clock[0] = Vec3(*eye), place, clock
-        self._to_hero[0] = self._hero.aim(place, self._sun)
+        falls_near = world.raycast(hero, (*-self._sun,), HERO_SHADOW_REACH) is not None
+        has_shadow = falls_near or self._quality.soft_shadows
+        self._hero.buffer.set_active(has_shadow)
+        self._to_hero[0] = self._hero.aim(place, self._sun) if has_shadow else _OFF_THE_MAP
         # The city's shadow map is redrawn only when the hero nears its edge.
         is_stale = (
             self._city_centre is None

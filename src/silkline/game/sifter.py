@@ -54,7 +54,7 @@ def _cylinders(lows: Floats, highs: Floats) -> Table:
 
 
 def _smallness(sizes: Table) -> Floats:
-    return 0.5 / (1.0 + np.maximum(sizes, 0.0, dtype=float))
+    return np.asarray(0.5 / (1.0 + np.maximum(sizes, 0.0, dtype=float)))
 
 
 class _Batch:

@@ -100,7 +100,7 @@ class Stage:
         self.ropes.thickness = max(WEB_WINDOW_HEIGHT / height, 1.0) ** 0.7
         self.ropes.update(state, seconds, self.figure.hands)
         if self._lighting is not None:
-            self._lighting.update(view.position, state.position, state.time)
+            self._lighting.update(view.position, state.position, state.time, self._world)
         if self._parts.update(state):
             self.refresh_shadows()
 
