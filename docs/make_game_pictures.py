@@ -15,8 +15,9 @@ from PIL import Image
 import silkline as sl
 from silkline.cli.play import parse_size
 from silkline.game.screen import Options
-from silkline.game.session import Session
-from silkline.game.shell import Shell
+from silkline.game.session import Session, follow_look
+from silkline.game.shell import RESULT_DEAF, Shell
+from silkline.riders.racer import Racer
 
 DATA = Path(__file__).parents[1] / "tests" / "data"
 FRAME = 1 / 30
@@ -41,6 +42,18 @@ def hold(shell, seconds, *keys):
     wait(shell, seconds)
     for key in keys:
         shell.controls._change("keys", key, False)
+
+
+def skip_ahead(shell, seconds, decide):
+    """Play without drawing, for this long or until the result shows."""
+    session = shell.session
+    for _ in range(round(seconds / FRAME)):
+        input = decide(session.hero, FRAME)
+        follow_look(session.camera, input.look, FRAME, at_once=False)
+        session.advance(FRAME, input)
+        if session.mode.outcome:
+            wait(shell, RESULT_DEAF)
+            return
 
 
 def from_title(shell, *texts):
@@ -69,17 +82,38 @@ def screens(shell):
     from_title(shell, "Lessons")
     wait(shell, 0.2)
     yield "lesson"
-    hold(shell, 7.0, "w", "mouse1")
+    hold(shell, 3.0, "w", "mouse1")
     shell.controls.last_device = "pad"
     yield "lesson-with-a-pad"
     hold(shell, 0.0, "escape")
     yield "pause"
+    choose(shell, "Resume")
+    skip_ahead(shell, 6.0, lambda hero, seconds: sl.Input(move=(0, 1), swing=True))
     from_title(shell, "Lessons")
     yield "lessons"
-    for mode in ("Free swing", "Time trial", "Drone hunt"):
-        from_title(shell, "Play", mode)
-        hold(shell, 3.0, "w", "mouse1")
-        yield mode.lower().replace(" ", "-")
+    from_title(shell, "Play", "Free swing")
+    hold(shell, 3.0, "w", "mouse1")
+    yield "free-swing"
+    from_title(shell, "Play", "Courses", "Street corners")
+    yield "course-start"
+    race = shell.session.mode
+    racer = Racer(race.card, race.course.layout.start, uses_moves=True)
+    skip_ahead(shell, 9.0, racer.decide)
+    yield "course"
+    skip_ahead(shell, 200.0, racer.decide)
+    yield "course-result"
+    choose(shell, "Choose another")
+    yield "courses"
+    from_title(shell, "Play", "Time trial")
+    yield "trials"
+    choose(shell, shell.menu.sheet.rows[0].text)
+    hold(shell, 2.0, "w", "mouse1")
+    yield "trial"
+    from_title(shell, "Play", "Drone hunt")
+    hold(shell, 3.0, "w", "mouse1")
+    yield "hunt"
+    skip_ahead(shell, 200.0, lambda hero, seconds: sl.Input())
+    yield "hunt-result"
 
 
 def main():

@@ -1,10 +1,10 @@
 """The game as a whole: the title, play, the pause and the result, and going between them."""
 
-import gc
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
+from silkline._system.memory import give_back
 from silkline.engines.panda3d import Controls
 from silkline.errors import SilklineError
 from silkline.game import window
@@ -142,8 +142,7 @@ class Shell(Loop):
             raise
         self._swings, self._distance = swings, distance
         del old
-        # A place is much memory in few objects, so it would be long before Python looked.
-        gc.collect()
+        give_back()
         self.show_title()
 
     def start_recording(self) -> None:

@@ -42,6 +42,8 @@ def _font_file() -> Path:
 def _loaded_font(file: Path, pixels: int) -> Any:
     loaded = core.DynamicTextFont(core.Filename.from_os_specific(str(file)))
     loaded.pixels_per_unit, loaded.page_size = pixels, (512, 512)
+    # Or a neighbour in the texture would show beside a small letter.
+    loaded.texture_margin, loaded.poly_margin = 6, 0.0
     loaded.minfilter = core.SamplerState.FT_linear_mipmap_linear
     return loaded
 

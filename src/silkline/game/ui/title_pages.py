@@ -103,7 +103,7 @@ class TitlePages:
         def arrive(session: Session) -> None:
             shell.move_to(session)
             if any(each.startswith("skipped") for each in session.world._level.tally):
-                shell.game.hud.notify("Some of it was skipped. `silkline inspect` says what.")
+                shell.game.hud.notify("Some of this file was skipped.")
             shell.game.hud.notify(keep())
             self._menu.go_to(0)
 
@@ -130,7 +130,7 @@ class TitlePages:
             game.change_hero(model)
             self._hero_file = file
             if model.skipped:
-                game.hud.notify("Some of it was skipped. `silkline inspect --hero` says what.")
+                game.hud.notify("Some of this file was skipped.")
             game.hud.notify(keep_recent("heroes", file, bones or {}))
             self._menu.back_to_first()
 
