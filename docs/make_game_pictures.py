@@ -94,6 +94,9 @@ def screens(shell):
     from_title(shell, "Play", "Free swing")
     hold(shell, 3.0, "w", "mouse1")
     yield "free-swing"
+    hold(shell, 0.1, "m")
+    yield "map"
+    hold(shell, 0.1, "m")
     from_title(shell, "Play", "Courses", "Street corners")
     yield "course-start"
     race = shell.session.mode

@@ -14,6 +14,7 @@ from scenes import ARCADE, CLASSIC, DATA, HOLD, PHYSICAL, avenue, hang, play
 import silkline as sl
 from silkline.engines.panda3d import Figure
 from silkline.engines.panda3d.ropes import SHOOT_SECONDS, curve
+from silkline.game import settings
 from silkline.game.debug_lines import COLOURS, FORCE_SCALE, debug_lines
 from silkline.game.quality import quality_for
 from silkline.game.session import Session
@@ -116,16 +117,28 @@ def test_software_rendering_gets_the_low_quality():
     assert (quality_for("llvmpipe (LLVM 15)"), quality_for("Radeon RX 580")) == ("low", "high")
 
 
-def test_the_first_format_of_settings_still_opens_whole():
+@pytest.mark.parametrize("version", range(1, settings.VERSION + 1))
+def test_each_format_of_settings_opens_whole_and_is_saved_as_the_latest(version):
+    sample, file = DATA / f"settings_v{version}.toml", config_folder() / "settings.toml"
     config_folder().mkdir()
-    shutil.copy(DATA / "settings_v1.toml", config_folder() / "settings.toml")
-    stored = tomllib.loads((DATA / "settings_v1.toml").read_text())
-    loaded = load_settings().value.model_dump() | {"version": 1}
-    assert {key: loaded[key] for key in stored} == stored
+    shutil.copy(sample, file)
+    expected = settings.Settings().model_dump() | tomllib.loads(sample.read_text())
+    stored = load_settings()
+    assert stored.value.model_dump() | {"version": version} == expected
+    assert (stored.problem, stored.save()) == ("", "")
+    assert tomllib.loads(file.read_text()) == expected | {"version": settings.VERSION}
 
 
 @pytest.mark.parametrize(
-    "text", ["volume = 11", "[keys\n", '[keys]\nswnig = "x"', "version = 9\nnew = 1"]
+    "text",
+    [
+        "volume = 11",
+        "text_size = 9.0",
+        'costume = "tael"',
+        "[keys\n",
+        '[keys]\nswnig = "x"',
+        "version = 9\nnew = 1",
+    ],
 )
 def test_settings_that_cannot_be_read_are_never_lost(text):
     config_folder().mkdir()

@@ -183,6 +183,7 @@ def every_page_fits_at_the_largest_text_and_every_setting_has_a_row():
             overlap = (np.minimum(high[:, None], high) - np.maximum(low[:, None], low))[..., ::2]
             assert (overlap.min(axis=2) > 0.005).sum() == len(labels), way
             assert shell.menu.current in shell.menu.shown
+            assert current() in [each.node().text for each in labels], way
     assert seen >= {each.text for each in offers().values()}
 
 

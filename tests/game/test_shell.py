@@ -10,6 +10,10 @@ import pytest
 from display import virtual_screen
 from scenes import ROOT, python
 
+from silkline import World
+from silkline.cli import options
+from silkline.errors import SilklineError
+from silkline.game import shell, window
 from silkline.game.menu import Menu, Row, Sheet
 from silkline.game.modes.lessons import LESSONS
 from silkline.game.stored import config_folder
@@ -44,6 +48,28 @@ def test_a_first_evening_in_a_real_window_is_there_on_the_next_start(tmp_path):
     record = next(iter(second["Courses"].values()))
     assert record.startswith(medal) and record.endswith(seconds)
     assert (second["full"], second["window"]) == ([True, 640, 360], [False, 480, 270])
+
+
+@pytest.mark.parametrize(
+    ("words", "has_title"),
+    [
+        ("", True),
+        ("play --seed 1 --preset nimble --json --record a.silk --size 99x99 --no-detail", True),
+        ("play --mode free", False),
+        ("play --autopilot", False),
+        ("play --seconds 0", False),
+        ("play --screenshot a.png", False),
+        ("play level.obj", False),
+    ],
+)
+def test_which_flags_go_straight_in(words, has_title, run, monkeypatch):
+    def stop(session, *arguments, **options):
+        raise SilklineError(f"title: {session.is_showing_off}")
+
+    monkeypatch.setattr(shell, "Shell", stop)
+    monkeypatch.setattr(window, "has_display", lambda: True)
+    monkeypatch.setattr(options, "chosen_world", lambda *arguments, **more: World.empty())
+    assert f"title: {has_title}" in run(*words.split())[2]
 
 
 def test_the_current_row_is_always_in_sight_and_going_back_finds_it_again():

@@ -42,9 +42,12 @@ def _font_file() -> Path:
 def _loaded_font(file: Path, pixels: int) -> Any:
     loaded = core.DynamicTextFont(core.Filename.from_os_specific(str(file)))
     loaded.pixels_per_unit, loaded.page_size = pixels, (512, 512)
-    # Or a neighbour in the texture would show beside a small letter.
-    loaded.texture_margin, loaded.poly_margin = 6, 0.0
     loaded.minfilter = core.SamplerState.FT_linear_mipmap_linear
+    for code in range(ord("!"), ord("~") + 1):
+        loaded.get_glyph(code)
+    # Under OpenGL 3.2 a page's border is opaque, and would show beside the letters at its edge.
+    for page in loaded.pages:
+        page.wrap_u = page.wrap_v = core.SamplerState.WM_clamp
     return loaded
 
 
@@ -99,7 +102,8 @@ class Label:
 
     @property
     def width(self) -> float:
-        return float(self._node.get_width() * self.path.get_sx())
+        # Panda3D never measures a text that was never set.
+        return float(self._node.get_width() * self.path.get_sx()) if self._text else 0.0
 
     @property
     def height(self) -> float:

@@ -19,6 +19,7 @@ _ACTIONS = {
     "zip_to": "Zip to a point",
     "throw": "Throw a web",
     "back": "Backward",
+    "map": "Large map",
 }
 
 
