@@ -6,7 +6,7 @@ from bisect import bisect_right
 import numpy as np
 
 from silkline._core.collision.poses import Pose
-from silkline.game.life.driver import BEAT, STEADY_BEATS
+from silkline.game.life.driver import STEADY_BEATS
 from silkline.game.life.posing import pose_between
 from silkline.levels.polylines import stations
 from silkline.spatial.checks import Floats
@@ -54,14 +54,13 @@ class Run:
         middle, at = self._start + self._speed * seconds, self._circuit.at
         return pose_between(at(middle - self._reach), at(middle + self._reach))
 
-    def before_tick(self, part: Part, seconds: float, tick: float) -> float:
-        """Returns when it next needs to be called."""
-        if self._due < seconds + tick / 2.0:
-            span = max(round(BEAT / tick), 1) * tick * STEADY_BEATS
+    def serve(self, part: Part, seconds: float, beat: float) -> None:
+        """Call it at least on every beat."""
+        if self._due < seconds + 1e-3:
+            span = beat * STEADY_BEATS
             pose = self.pose_at(seconds + span)
             if pose.rotation != self.pose_at(seconds).rotation:
-                span /= STEADY_BEATS
+                span = beat
                 pose = self.pose_at(seconds + span)
             part.move_to(*pose, span)
             self._due = seconds + span
-        return self._due

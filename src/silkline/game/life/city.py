@@ -9,10 +9,11 @@ from silkline._core.maths.quaternion import inverse, rotate, upright
 from silkline._core.maths.vector import EAST, UP, ZERO, norm, unit
 from silkline.game.life import machines
 from silkline.game.life.circuits import Run
+from silkline.game.life.driver import BEAT
 from silkline.game.life.models import Model
 from silkline.game.life.sites import Sites, sites_in
 from silkline.game.life.still import still_world
-from silkline.game.life.traffic import Traffic
+from silkline.game.life.traffic import SHIFTS, Traffic
 from silkline.game.life.vehicles import AXLE
 from silkline.riders.routes import Route
 from silkline.spatial.values import Vec3
@@ -23,7 +24,7 @@ TRAINS, CARRIAGES, COUPLING = 3, 4, 0.4
 # In m/s, and in degrees a second.
 TRAIN_SPEED, AIRSHIP_SPEED, CRANE_SPIN = 16.0, 7.0, 7.0
 # The first train, the jib and the airship cross the avenue this many seconds after the start.
-TRAIN_CUE, CRANE_CUE, AIRSHIP_CUE = 1.5, 2.0, 2.0
+TRAIN_CUE, CRANE_CUE, AIRSHIP_CUE = 1.0, 2.0, 2.0
 # In metres up the avenue: where the showcase starts, and its length.
 SHOWCASE = (12.0, 420.0)
 # In m/s. A hero on foot who is run into faster than the first is thrown aside, and up.
@@ -58,7 +59,7 @@ class Life:
         self.crane: Part | None = None
         self.airship: Part | None = None
         self._runs: list[tuple[Run, Part]] = []
-        self._runs_due = self._crushed_for = 0.0
+        self._due = self._crushed_for = 0.0
         self._last_place = Vec3(math.inf, 0.0, 0.0)
         if sites := sites_in(world):
             self._build(sites)
@@ -105,22 +106,23 @@ class Life:
     def before_tick(self, hero: Swinger) -> None:
         """Call it last, after anything that may put the hero elsewhere."""
         state, now, tick = hero.state, self._world.time, 1.0 / hero.tuning.tick_rate
-        place = state.position
-        moved = math.dist(place, self._last_place)
-        self._last_place = place
+        # A move ends on a tick, or the part would stand still for the rest of that one.
+        place, shift = state.position, max(round(BEAT / SHIFTS / tick), 1) * tick
+        moved, self._last_place = math.dist(place, self._last_place), place
         # A teleport lets go of every rope.
         if moved > 1.0 and moved > 1.0 + 2.0 * tick * norm(state.velocity) and not state.ropes:
-            self.traffic.arrive(state, now, tick)
-        self.traffic.before_tick(state, now, tick)
-        age = now - self._born
-        if self._runs and self._runs_due < age + tick / 2.0:
-            self._runs_due = min(run.before_tick(part, age, tick) for run, part in self._runs)
-        for event in state.events:
+            self.traffic.arrive(state, now, shift)
+        if now > self._due - tick / 2.0:
+            self._due = now + shift
+            self.traffic.serve(state, now, shift)
+            for run, part in self._runs:
+                run.serve(part, now - self._born, SHIFTS * shift)
+            self._crushed_for = self._crushed_for + shift if hero._body.frame.is_crushed else 0.0
+            if self._crushed_for > LONGEST_CRUSH:
+                self._lift_out(hero)
+        for event in state.events if hero._body.log.told else ():
             if event.kind == "hit" and event.part and event.part.owner is self:
                 self._toss(hero, event.part, event.point)
-        self._crushed_for = self._crushed_for + tick if hero._body.frame.is_crushed else 0.0
-        if self._crushed_for > LONGEST_CRUSH:
-            self._lift_out(hero)
 
     def _toss(self, hero: Swinger, part: Part, point: Vec3) -> None:
         """Or a hero who stood still would be pushed along the street for ever."""

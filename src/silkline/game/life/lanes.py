@@ -37,6 +37,7 @@ THICKEST_DECK = 1.5
 # The most that a turn is bent round something in its way, in metres.
 SWERVE = 2.0
 LINES_KEPT = 600
+_SHARES = np.linspace(0.0, 1.0, 13)[:, None]
 
 
 class Way(NamedTuple):
@@ -59,7 +60,7 @@ def _evenly(line: Floats) -> Floats:
 
 def _headings(line: Floats) -> Floats:
     ways = np.concatenate([line[1:2] - line[:1], line[2:] - line[:-2], line[-1:] - line[-2:-1]])
-    units: Floats = ways / np.hypot(*ways.T).clip(1e-9)[:, None]
+    units: Floats = ways / (np.hypot(ways[:, :1], ways[:, 1:]) + 1e-9)
     return units
 
 
@@ -69,11 +70,13 @@ def _rightward(line: Floats) -> Floats:
 
 def _bends(line: Floats) -> Floats:
     """The sharpest near each point, as a vehicle is longer than the spacing."""
-    steps = np.diff(line, axis=0)
-    sizes = np.linalg.norm(steps, axis=1).clip(1e-6)
+    steps = line[1:] - line[:-1]
+    sizes = np.sqrt((steps * steps).sum(axis=1)) + 1e-6
+    steps /= sizes[:, None]
     turns = np.zeros(len(line) + 4)
-    turns[3:-3] = np.linalg.norm(np.diff(steps / sizes[:, None], axis=0), axis=1) / sizes[1:]
-    sharpest: Floats = np.max([turns[first : first + len(line)] for first in range(5)], axis=0)
+    turns[3:-3] = np.sqrt(np.square(steps[1:] - steps[:-1]).sum(axis=1)) / sizes[1:]
+    threes = np.maximum(np.maximum(turns[:-2], turns[1:-1]), turns[2:])
+    sharpest: Floats = np.maximum(threes[:-2], threes[2:])
     return sharpest
 
 
@@ -167,7 +170,7 @@ class Lanes:
             return None
         # These handles make the curve all but a circle's arc.
         handle = size / (1.5 + 1.5 * math.sqrt(max(1.0 + float(inward @ outward), 0.0) / 2.0))
-        t = np.linspace(0.0, 1.0, 13)[:, None]
+        t = _SHARES
         pulls = 3.0 * t * (1.0 - t) * handle * (inward * (1.0 - t) - outward * t)
         curve = start[:2] + chord * t * t * (3.0 - 2.0 * t) + pulls
         # A lamp or a tree on the corner is passed on its left.

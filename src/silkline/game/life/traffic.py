@@ -9,7 +9,7 @@ import numpy as np
 
 from silkline._core.maths.vector import UP
 from silkline.game.life.claims import Claim, Claims
-from silkline.game.life.driver import BEAT, NARROW_PACE, Driver
+from silkline.game.life.driver import NARROW_PACE, Driver
 from silkline.game.life.lanes import Lanes
 from silkline.game.life.roads import SPOT_SPACING
 from silkline.game.life.vehicles import BUS, CAR, VAN
@@ -17,9 +17,9 @@ from silkline.spatial.values import Vec3
 from silkline.state import State
 from silkline.world import Part, World
 
-FLEET = (CAR, CAR, CAR, VAN, CAR, CAR, CAR, BUS) * 9
+FLEET = (CAR, CAR, CAR, VAN, CAR, CAR, CAR, BUS) * 5
 # In metres from the hero, on the level. Vehicles leave beyond the reach, and join just within it.
-REACH, RIM = 230.0, 12.0
+REACH, RIM = 200.0, 12.0
 # A town with few streets has a vehicle for every so many metres of them.
 METRES_A_VEHICLE = 35.0
 # Where vehicles wait that are not needed: further down than anyone falls or sees.
@@ -36,6 +36,12 @@ REFUGE, HERO = 0.45, -1
 REGATHER = 60.0
 # So many spots are looked at for one that is in the hero's sight, which keeps that street busy.
 SPOTS_TRIED = 4
+# A hero faster than this, in m/s, will never see a hidden spot so many metres to one side.
+SWIFT, ASIDE = 15.0, 90.0
+# The vehicles get their orders in so many shifts, since the world does some work after each lot.
+SHIFTS = 3
+# A vehicle that finds no room tries again after so many beats.
+RETRY_BEATS = 4
 
 
 class Traffic:
@@ -65,9 +71,8 @@ class Traffic:
         self._spots, self._gathered_at = np.empty((0, 6)), (math.inf, math.inf)
         self._on_the_road = 0
 
-    def arrive(self, hero: State, now: float, tick: float) -> None:
+    def arrive(self, hero: State, now: float, shift: float) -> None:
         """The hero has appeared somewhere. In that cut, vehicles may come and go at any range."""
-        due = {number: time for time, number in self._agenda}
         for number, part in enumerate(self.parts):
             gap = math.dist(self._places[number][:2], hero.position[:2])
             is_near = math.dist(part.position, hero.position) < ARRIVAL_ROOM
@@ -80,18 +85,18 @@ class Traffic:
         self._claims.take(self._refuge)
         for number, driver in enumerate(self._drivers):
             if not driver.is_on_the_road:
-                has_joined = any(self._join(number, hero, now, ARRIVAL_ROOM) for _ in range(3))
-                due[number] = now if has_joined else now + number * tick
-        self._agenda = sorted((time, number) for number, time in due.items())
+                any(self._join(number, hero, now, ARRIVAL_ROOM) for _ in range(3))
+        if not self._agenda:
+            self._agenda = sorted((now + n % SHIFTS * shift, n) for n in range(len(self.parts)))
 
-    def before_tick(self, hero: State, now: float, tick: float) -> None:
+    def serve(self, hero: State, now: float, shift: float) -> None:
+        """Call it every `shift` seconds, which is a share of a beat."""
         if self._refuge and math.dist(self._refuge[0][:3], hero.position) > 2.0 * REFUGE:
             self._claims.give_up(self._refuge)
             self._refuge = []
-        agenda = self._agenda
-        while agenda and agenda[0][0] < now + tick / 2.0:
-            # A move ends on a tick, or the vehicle would stand for the rest of that one.
-            beat, number = max(round(BEAT / tick), 1) * tick, agenda[0][1]
+        agenda, beat = self._agenda, SHIFTS * shift
+        while agenda and agenda[0][0] < now + shift / 2.0:
+            number = agenda[0][1]
             heapq.heapreplace(agenda, (now + self._serve(number, hero, now, beat) * beat, number))
 
     def _serve(self, number: int, hero: State, now: float, beat: float) -> int:
@@ -100,7 +105,7 @@ class Traffic:
         if driver.is_on_the_road and self._is_spare(number, hero, now):
             self._park(number)
         if not driver.is_on_the_road and not self._join(number, hero, now, REACH - RIM):
-            return 2
+            return RETRY_BEATS
         # From afar, nobody sees that a corner is taken in fewer steps.
         stride = 1 if math.dist(self._places[number], hero.position) < CLOSE else 2
         beats = stride * driver.drive(stride * beat)
@@ -151,8 +156,11 @@ class Traffic:
             closing = (east * pace - vx) * (here.x - x) + (north * pace - vy) * (here.y - y)
             # At the rim, one that draws away from the hero would be gone again at once.
             if closing > 0.0 or nearest < REACH - RIM:
-                chosen = int(road), is_forward, x, y
-                if self._is_in_sight(Vec3(x, y, ground), hero):
+                is_in_sight = self._is_in_sight(Vec3(x, y, ground), hero)
+                speed, aside = math.hypot(vx, vy), abs(vx * (here.y - y) - vy * (here.x - x))
+                if is_in_sight or speed < SWIFT or aside < ASIDE * speed:
+                    chosen = int(road), is_forward, x, y
+                if is_in_sight:
                     break
         driver = self._drivers[number]
         if chosen is None:
