@@ -1,12 +1,14 @@
 """The built-in city's train, crane and airship, and what a living city must leave as it was."""
 
 import math
+import os
 from itertools import pairwise
+from pathlib import Path
 
 import numpy as np
 import pytest
 from pytest import approx
-from scenes import ARCADE, HOLD, STANDING
+from scenes import ARCADE, HOLD, ROOT, STANDING, python
 from test_traffic import UP, living, slip_to, town, wait
 
 import silkline as sl
@@ -148,3 +150,9 @@ def test_a_recording_verifies_and_has_the_parts_where_they_were(island, tmp_path
     assert replay.verify() is None
     shown = replay.world_at(replay.seconds).parts
     assert np.allclose([p.position for p in shown], [p.position for p in island.parts], atol=1e-6)
+
+
+def test_the_game_draws_the_parts_where_they_are_and_leaves_the_shadows_alone(monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(ROOT / "tests"), prepend=os.pathsep)
+    done = python(Path(__file__).with_name("life_scene.py"))
+    assert done.returncode == 0, done.stderr

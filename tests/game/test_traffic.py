@@ -16,7 +16,7 @@ from silkline.game.life import traffic
 from silkline.game.life.still import still_world
 from silkline.game.session import Session
 from silkline.levels import shapes
-from silkline.levels.level import Carriageway, Level
+from silkline.levels.level import Carriageway, Level, Street
 from silkline.levels.spawn import Spawn
 from silkline.levels.terrain.ground import Terrain
 
@@ -33,9 +33,11 @@ def town(*boxes, width=12.0, slope=0.0, one_way=False):
     lows, highs = zip(((25, 25, -30), (45, 45, 40)), *boxes, strict=True)
     level = Level(
         triangles=shapes.boxes(lows, highs),
+        owners=np.arange(len(lows)).repeat(12),
         has_ground=True,
         terrain=Terrain(edges, edges, np.tile(edges * slope, (2, 1))) if slope else None,
         spawns=[Spawn(LOOKOUT, NORTH)],
+        streets=[Street(line, width) for line in lines],
         carriageways=[Carriageway(line, width, one_way and not line[1].any()) for line in lines],
     )
     return sl.World._from_level(level)
@@ -162,6 +164,14 @@ def test_a_rider_stays_put_round_corners(length, roof):
         rotations.add(part.rotation)
 
 
+def test_a_hero_who_drops_onto_a_passing_van_stays_on_it():
+    session = living(town(width=18.0))
+    wait(session, 0.5)
+    slip_to(session, van := fastest(session, 5.4), (0.0, 1.0, 2.4 + STANDING))
+    assert [event.part for event in wait(session, 2) if event.kind == "land"] == [van]
+    assert session.hero.state.footing == van
+
+
 def test_a_hero_in_the_way_is_thrown_clear():
     session = living(town(width=18.0))
     wait(session, 0.5)
@@ -225,4 +235,4 @@ def test_a_level_with_no_streets_gains_no_parts():
 def test_the_rules_hold_round_the_autopilot_in_real_maps(name):
     terrain = real_data("cities/N43E007.hgt.zip") if name == "monaco" else None
     world = sl.World.load(real_data(f"cities/{name}.osm.pbf"), detail=True, terrain=terrain)
-    assert len(check_the_rules(living(world, autopilot=True), 60)) > 120 * 30
+    assert len(check_the_rules(living(world, autopilot=True), 60)) > 120 * len(traffic.FLEET) / 2

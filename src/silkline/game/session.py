@@ -217,7 +217,7 @@ class Session:
         if self.autopilot and isinstance(self.mode, DroneHunt):
             self._tour, input = None, self._hunter(self, seconds)
         elif self.autopilot and self._tour is None:
-            self._tour = Tour(_tour_routes(self.world, self.route))
+            self._tour = Tour(_tour_routes(self.still, self.route))
         self._input = input if self._tour is None else self._input
         self.state = self.hero.advance(seconds, input, self._before_tick)
         self.mode.after_frame(self.hero, self.state)

@@ -24,6 +24,8 @@ SPACING, LEAST_OFFSET = 2.0, 1.6
 PAINTED_TWICE, DRIVEN_TWICE = 5.0, 7.0
 # In metres. A ball must roll along a line, so much wider than a vehicle and so far off the road.
 SIDE_ROOM, GROUND_ROOM = 0.25, 0.35
+# Half the height of a van, in metres.
+WAIST = 1.1
 # A bus needs a lane this far from the middle, in metres.
 BUS_OFFSET = 2.6
 # A rise over a run, and the cosine of a turn.
@@ -204,11 +206,15 @@ class Lanes:
         is_knot = np.diff(np.cumsum(np.sqrt(bends * SPACING**2 / SIDE_ROOM)) // 2.0, prepend=-1) > 0
         is_knot[1:] |= np.diff(bends > STRAIGHT)
         is_knot[-1] = True
-        # A vehicle's roof leans with the road.
-        ups = np.column_stack([-_rightward(plan) * banks[:, None], np.ones(len(plan))])[is_knot]
+        # On a bank a vehicle leans. The ball goes with its waist, and must reach its wheels too.
+        leans = banks[is_knot, None] * WAIST
+        waists = places[is_knot]
+        waists[:, :2] -= _rightward(plan)[is_knot] * leans
         for kind in (BUS, VAN) if is_wide else (VAN,):
-            radii = kind.width / 2.0 + SIDE_ROOM + kind.swing * bends[is_knot].clip(max=SHARPEST)
-            if self._is_clear(places[is_knot] + ups * (radii[:, None] + GROUND_ROOM), radii):
+            swings = kind.swing * bends[is_knot, None].clip(max=SHARPEST)
+            radii = kind.width / 2.0 + SIDE_ROOM + swings + np.abs(leans)
+            rises = (radii + GROUND_ROOM) * np.hypot(1.0, banks[is_knot, None])
+            if self._is_clear(waists + rises * (0.0, 0.0, 1.0), radii[:, 0]):
                 return Line(np.column_stack([places, banks, bends, 0.0 * bends]), kind.is_bus)
         return None
 

@@ -22,6 +22,8 @@ FLEET = (CAR, CAR, CAR, VAN, CAR, CAR, CAR, BUS) * 5
 REACH, RIM = 200.0, 12.0
 # A town with few streets has a vehicle for every so many metres of them.
 METRES_A_VEHICLE = 35.0
+# A roof is short, so the feet grip it so many times better than the street.
+GRIP = 4.0
 # Where vehicles wait that are not needed: further down than anyone falls or sees.
 GARAGE = Vec3(0.0, 0.0, -20_000.0)
 # One that has stood for this many seconds is taken away, if it is hidden and this many metres off.
@@ -60,8 +62,13 @@ class Traffic:
                 part = world.add_copy(firsts[kind.name], owner=owner)
             else:
                 # A car is too low to run up.
-                options = {"position": GARAGE, "owner": owner, "wall_run": kind.is_tall}
-                part = firsts[kind.name] = world.add(kind.model.solid, **options)
+                part = firsts[kind.name] = world.add(
+                    kind.model.solid,
+                    position=GARAGE,
+                    owner=owner,
+                    friction=GRIP,
+                    wall_run=kind.is_tall,
+                )
             self.parts.append(part)
             self._drivers.append(Driver(number, kind, self._lanes, claims, self._dice))
         # Where each vehicle's present move ends, and when it last got anywhere.

@@ -71,7 +71,7 @@ class ModePages:
     def _trials(self) -> Sheet:
         """The best streets, after any that `--route` names, and all others that have a time."""
         session, stored = self._shell.session, load_best_times()
-        world, tuning, times = session.world, session.hero.tuning, stored.value
+        world, tuning, times = session.still, session.hero.tuning, stored.value
         self._shell.game.hud.notify(stored.problem)
         timed = {run.route for run in times.runs.values() if run.level == world._level.name}
         earlier, routes = earlier_runs(times, world, tuning), dict[str, Route]()
