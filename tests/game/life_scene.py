@@ -1,13 +1,13 @@
 """Traffic on the screen. `test_living_city.py` runs it as a program, for a window of its own."""
 
-import math
-
 import numpy as np
 from panda3d.core import Point2, Point3
 from pytest import approx
 from scenes import ARCADE, STANDING
-from test_traffic import UP, driving, fastest, slip_to, town, wait
+from test_traffic import driving, fastest, slip_to, town, wait
 
+from silkline import Vec3
+from silkline._core.collision.poses import to_world
 from silkline.game import app, screen
 from silkline.game.life.traffic import FLEET
 from silkline.game.session import Session
@@ -34,8 +34,8 @@ wait(session, 0.5)
 slip_to(session, bus := fastest(session, FLEET[-1].length), (0.0, -2.0, 3.0 + STANDING))
 game.draw_first_frame()
 batches = game.stage._parts._life._batches.values()
-for frame in range(60):
-    session.camera.turn(6.0 * (frame % 3), 0.0)
+for frame in range(30):
+    session.camera.turn(12.0 * (frame % 3), 0.0)
     game.frame(FRAME)
     drawn = {
         part: batch._numbers[8 * index : 8 * index + 3]
@@ -49,10 +49,8 @@ for frame in range(60):
     assert frame < 2 or not game.stage._lighting._city.buffer.is_active()
 assert len(drawn) < len(driving(session))
 
-# The roof at the hero's feet is the bus's white, and with the setting off it is the dark street.
-feet = session.state.position - UP * STANDING
-toward_camera = (session.view.position - feet)._replace(z=0.0)
-x, y = on_screen(feet + toward_camera * (0.7 / math.hypot(*toward_camera)))
+# The roof beside the hero is the bus's white, and with the setting off it is the dark street.
+x, y = on_screen(to_world(bus.pose_at(session.state), Vec3(-0.9, -1.5, 3.0)))
 pixel = round((y + 1) / 2 * HEIGHT), round((x + 1) / 2 * WIDTH)
 with_bus = picture()[pixel].sum()
 game._stored.value.living_city = False

@@ -150,7 +150,9 @@ def slip_to(session, part, place):
     session.hero.teleport(session.life._last_place)
 
 
-@pytest.mark.parametrize(("length", "roof"), [(4.4, 1.42), (10.0, 3.0)])
+@pytest.mark.parametrize(
+    ("length", "roof"), [(4.4, 1.42), pytest.param(10.0, 3.0, marks=pytest.mark.slow)]
+)
 def test_a_rider_stays_put_round_corners(length, roof):
     session = living(town(width=18.0), ARCADE.replace({"tick_rate": 50.0}))
     wait(session, 0.5)
