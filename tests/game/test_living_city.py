@@ -13,6 +13,7 @@ from test_traffic import UP, living, slip_to, town, wait
 
 import silkline as sl
 from silkline._core.collision.poses import to_local, to_world
+from silkline.game.courses.site import Site
 from silkline.game.life import machines
 from silkline.game.life.sites import sites_in
 from silkline.game.life.still import still_world
@@ -120,6 +121,13 @@ def test_life_leaves_the_level_its_keys_and_its_rings_as_they_were(island):
     assert np.array_equal(still_world(island).triangles, triangles)
     session.set_living(False)
     assert np.array_equal(island.triangles, triangles)
+
+
+def test_courses_are_laid_round_the_track_and_never_round_the_traffic(island):
+    wait(living(island), 0.25)
+    planned, sites = Site(island, ARCADE).world, sites_in(island)
+    assert len(planned.parts) == len(still_world(island).parts) + 2
+    assert planned.raycast(sites.railway.at(50.0) + UP, -UP).distance == approx(1)
 
 
 def test_without_detail_there_is_only_traffic():

@@ -8,7 +8,7 @@ import numpy as np
 
 from silkline._core.maths.vector import DOWN, UP, flatten, norm, unit
 from silkline._core.riders.pilot import turned
-from silkline.game.life.still import still_world
+from silkline.game.life.sites import with_works
 from silkline.game.shore import Shore
 from silkline.input import Input
 from silkline.levels.city.grid import Dice
@@ -47,7 +47,7 @@ def pick(dice: Dice, items: Sequence[Item]) -> Item:
 
 class Site:
     def __init__(self, world: World, tuning: Tuning) -> None:
-        self.world, self.tuning = still_world(world), tuning
+        self.world, self.tuning = with_works(world), tuning
         self.level = self.world._level
         self.triangles = self.level.triangles if len(self.level.triangles) else self.world.triangles
         self._sky = float(self.triangles[..., 2].max(initial=0.0)) + 1000.0

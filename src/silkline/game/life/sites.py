@@ -1,5 +1,6 @@
 """Where the built-in city's train, crane and airship go: near the spawn, and clear of all else."""
 
+import copy
 import math
 from itertools import pairwise, product
 from typing import NamedTuple
@@ -10,6 +11,7 @@ import numpy as np
 from silkline.game.life import machines
 from silkline.game.life.circuits import Circuit
 from silkline.game.life.models import Model
+from silkline.game.life.still import still_world
 from silkline.levels.city.grid import HALL_STREET, INNER_STREETS, Axis, plan_city
 from silkline.levels.level import Level
 from silkline.spatial.checks import Floats
@@ -124,6 +126,17 @@ def sites_in(world: World) -> Sites | None:
     if world not in _FOUND and "seed" in source and source.get("detail"):
         _FOUND[world] = _survey(world._level)
     return _FOUND.get(world)
+
+
+def with_works(world: World) -> World:
+    """The still world with the track and the crane's mast, for courses to be laid round."""
+    sites = sites_in(world)
+    if sites is None:
+        return still_world(world)
+    twin = copy.copy(still_world(world))
+    for model in (sites.track, sites.mast):
+        twin.add(model.solid)
+    return twin
 
 
 def _survey(level: Level) -> Sites:
