@@ -19,7 +19,7 @@ from silkline.tuning import Tuning
 from silkline.world import World
 
 # A kind is given up after this many sketches, or after this many layouts have been ridden.
-MOST_SKETCHES, MOST_JUDGED = 60, 12
+MOST_SKETCHES, MOST_JUDGED = 50, 12
 
 
 class Kind(NamedTuple):
@@ -180,6 +180,8 @@ class Catalogue:
             yield
             layout = yield from kind.sketch(self._site, self._ways, Dice(seed))
             if layout is None or layout in tried:
+                continue
+            if any(map(self._site.is_among_machines, layout.gates)):
                 continue
             tried.add(layout)
             if medals := (yield from judge(self._site, layout)):

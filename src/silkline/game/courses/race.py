@@ -18,6 +18,11 @@ PROMPTS = {
     "dive": "Hold {dive} to dive",
     "glide": "Hold {glide} to glide",
 }
+OPENINGS = {
+    "zip": PROMPTS["zip"],
+    "dive": "Jump off the edge, and hold {dive}",
+    "glide": "Jump off the edge, and hold {glide}",
+}
 # A hero this far past a ring that it has not passed, in metres, is told to go back.
 OVERSHOOT = 30.0
 
@@ -31,10 +36,14 @@ class CourseRace(Race):
     @property
     def prompt(self) -> str:
         gate, state = self.card.next_gate, self._state
-        if gate is None or state is None or not self.running_for:
+        if gate is None or state is None:
             return super().prompt
+        if not self.running_for:
+            return OPENINGS.get(gate.move) or super().prompt
         if dot(state.position - gate.centre, gate.facing) > OVERSHOOT:
             return "Go back to the ring, or press {respawn} to start again"
+        if state.mode == "perch":
+            return "Press {jump} to launch"
         return "" if state.mode == gate.move else PROMPTS.get(gate.move, "")
 
     def after_frame(self, hero: Swinger, state: State) -> None:
@@ -51,11 +60,15 @@ class CourseRace(Race):
     def _key_for(self, hero: Swinger) -> str:
         return self._venue.key_of(self.course) if hero.tuning == self.course.tuning else ""
 
+    def _medal_won(self) -> str | None:
+        """The medals are of riders with one tuning, and mean nothing under another."""
+        return super()._medal_won() if self._key else None
+
     def _recall_earlier(self, hero: Swinger) -> str:
         """Its ghost would lead the player astray, so only the time is shown."""
         if not self._key:
             self._earlier = None
-            return "The tuning has changed, so no time is kept. Choose the course again."
+            return "The tuning has changed, so no time or medal counts. Choose the course again."
         runs = self._venue.runs(self._stored.value, self.course.name)
         others = (Earlier(run, None) for key, run in runs.items() if key != self._key)
         self._earlier = next(others, None)

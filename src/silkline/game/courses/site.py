@@ -5,10 +5,12 @@ from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
+import shapely
 
 from silkline._core.maths.vector import DOWN, UP, flatten, norm, unit
 from silkline._core.riders.pilot import turned
-from silkline.game.life.sites import with_works
+from silkline.game.life.machines import JIB
+from silkline.game.life.sites import sites_in, with_works
 from silkline.game.shore import Shore
 from silkline.input import Input
 from silkline.levels.city.grid import Dice
@@ -38,6 +40,8 @@ FLAT, LEAST_AREA = 0.97, 10.0
 PACE, MOST_PACES, EDGE_DROP = 1.5, 40, 2.5
 # A start on a roof is this many metres from its edge, and sees from this high.
 RUN_UP, EYE = 3.5, 2.5
+# A ring keeps this many metres from the living city's track, crane and airship.
+MACHINE_ROOM = 12.0
 _ROUND = [turned(Vec3(0.0, 1.0, 0.0), 30.0 * step, 0.0) for step in range(12)]
 
 
@@ -48,6 +52,7 @@ def pick(dice: Dice, items: Sequence[Item]) -> Item:
 class Site:
     def __init__(self, world: World, tuning: Tuning) -> None:
         self.world, self.tuning = with_works(world), tuning
+        self._machines = sites_in(world)
         self.level = self.world._level
         self.triangles = self.level.triangles if len(self.level.triangles) else self.world.triangles
         self._sky = float(self.triangles[..., 2].max(initial=0.0)) + 1000.0
@@ -157,6 +162,19 @@ class Site:
             if all(self.is_clear(gate.centre, gate.centre + spoke, 0.0) for spoke in spokes):
                 return gate._replace(half_width=width + LEEWAY, half_height=height + LEEWAY)
         return None
+
+    def is_among_machines(self, gate: Gate) -> bool:
+        """What moves is not in this world, but a ring must hang clear of them in the player's."""
+        sites = self._machines
+        if sites is None:
+            return False
+        reaches = [(each.line, 0.0) for each in (sites.railway, sites.airway)]
+        return any(
+            abs(line[0, 2] - gate.centre.z) < gate.half_height + MACHINE_ROOM
+            and shapely.LineString(line).distance(shapely.Point(gate.centre))
+            < gate.half_width + reach + MACHINE_ROOM
+            for line, reach in (*reaches, (np.array([sites.crane, sites.crane]), JIB))
+        )
 
     def _tops_round(self, place: Vec3) -> list[float]:
         near, far = BESIDE

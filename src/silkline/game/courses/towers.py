@@ -8,7 +8,7 @@ from silkline.game.courses import roofs, streets
 from silkline.game.courses.course import Layout, NoCourseError, Work
 from silkline.game.courses.descents import dive_from, glide_from, glide_ratio
 from silkline.game.courses.site import EYE, RUN_UP, Site, pick, raised
-from silkline.game.courses.ways import Ways
+from silkline.game.courses.ways import Ways, lining
 from silkline.levels.city.grid import Dice
 from silkline.riders.gates import Gate
 from silkline.spatial.values import Vec3
@@ -18,8 +18,8 @@ Descent = Callable[[Site, Dice, Vec3, Vec3, bool], list[Gate]]
 
 # A tower is at least this tall, in metres, and a start is on one of this many, the highest.
 LEAST_TOWER, TOWERS = 40.0, 12
-# This many ways off a tower are tried.
-HEADINGS = 24
+# This many ways off a tower are tried. The best few are taken on, each to a few places in a street.
+HEADINGS, MOST_STARTS, MOST_JOINS = 24, 6, 8
 # A way down joins a street this many metres on, within this cosine, and with this much room.
 NEAREST_JOIN, FURTHEST_JOIN, JOIN_COSINE, JOIN_ROOM = 60.0, 130.0, 0.8, 3.0
 # The way to that street falls by no more than this tangent.
@@ -47,11 +47,12 @@ def _run_out(
         for place in ways.near(foot, NEAREST_JOIN, FURTHEST_JOIN)
         if (cosine := dot(unit(flatten(place - foot)), heading)) > JOIN_COSINE
     ]
-    for _, place in sorted(joins, reverse=True):
+    for _, place in sorted(joins, reverse=True)[:MOST_JOINS]:
         above = raised(place, site.ground(place) + streets.ring_height(site, place, heading))
         way = unit(flatten(place - foot))
         is_gentle = foot.z - above.z < STEEPEST_JOIN * norm(flatten(above - foot))
-        if not (is_gentle and site.is_clear(foot, above, JOIN_ROOM)):
+        is_lined = lining(site, place + way * STRAIGHT) > 0.0
+        if not (is_gentle and is_lined and site.is_clear(foot, above, JOIN_ROOM)):
             continue
         yield
         rest = max(length - norm(above - foot), STRAIGHT)
@@ -113,7 +114,7 @@ def _sketch(
             gates := descend(site, dice, feet + heading * RUN_UP + UP * EYE, heading, False)
         ):
             starts.append(Layout(feet, tuple(gates)))
-    for start in sorted(starts, key=lambda layout: -layout.length):
+    for start in sorted(starts, key=lambda layout: -layout.length)[:MOST_STARTS]:
         whole = yield from _go_on(site, ways, dice, start, (len(start.gates) + 1) // 2)
         if whole:
             return (yield from _with_second_tower(site, ways, dice, whole, descend))
@@ -138,7 +139,8 @@ def _with_second_tower(
 
 
 def _towers(site: Site) -> list[Vec3]:
-    towers = [roof for roof, height in site.roofs if height >= LEAST_TOWER]
+    tall = [roof for roof, height in site.roofs if height >= LEAST_TOWER][: 5 * TOWERS]
+    towers = [roof for roof in tall if roof.z - site.ground(roof) >= LEAST_TOWER]
     if not towers:
         raise NoCourseError(f"This level is too low: it has no flat roof {LEAST_TOWER:g} m up.")
     return towers

@@ -175,8 +175,11 @@ class Race(Mode):
         if self.is_finished:
             self._finish(hero)
 
+    def _medal_won(self) -> str | None:
+        return next((name for name, most in self.medals if self.seconds <= most), None)
+
     def _finish(self, hero: Swinger) -> None:
-        self.medal = next((name for name, most in self.medals if self.seconds <= most), None)
+        self.medal = self._medal_won()
         title = f"{self.medal or 'No medal'}: {self.seconds:.2f} s"
         kept = self._keep(hero) if self._key else "Not kept, because the tuning changed."
         self.close()
