@@ -3,19 +3,17 @@
 import copy
 import math
 from contextlib import suppress
-from unittest import mock
 
 import numpy as np
 import pytest
 from PIL import Image
 from pytest import approx
 from random_play import random_call, random_change, random_input
-from scenes import ARCADE, DATA, FLOOR, boxes, play
+from scenes import ARCADE, DATA, FLOOR, boxes, play, python
 from typer.testing import CliRunner
 
 import silkline as sl
 from silkline.cli import app
-from silkline.game import app as game_app
 from silkline.replays import container, playhead, recorder
 
 SAMPLE = DATA / "replay_parts_v2.silk"
@@ -208,13 +206,19 @@ def test_any_field_or_number_of_a_moving_replay_is_refused_or_harmless(file):
     assert min(map(outcomes.count, ("refused", "played"))) > 5
 
 
-def test_the_game_is_closed_even_if_its_recording_fails(file, monkeypatch):
-    game = mock.Mock()
-    game.run.side_effect = lambda seconds: monkeypatch.setattr(container, "MOST_BYTES", 0)
-    monkeypatch.setattr(game_app, "Game", lambda *arguments: game)
-    words = ["play", str(DATA / "tower.obj"), "--record", str(file), "--seconds", "0"]
-    assert "as long as" in str(CliRunner().invoke(app, words).exception)
-    game.close.assert_called_once()
+def test_the_game_is_closed_even_if_its_recording_fails(file):
+    script = """
+from silkline import cli
+from silkline.game import app, shell
+from silkline.replays import container
+shell.Shell.run = lambda *_: setattr(container, "MOST_BYTES", 0)
+app.Game.close = lambda _: print("closed")
+cli.main()
+"""
+    words = ["play", DATA / "tower.obj", "--record", file, "--seconds", 0, "--size", "64x64"]
+    done = python("-c", script, *words)
+    assert (done.returncode, done.stdout) == (1, "closed\n")
+    assert "as long as" in done.stderr
 
 
 def test_a_video_shows_a_part_only_while_it_is_there_and_where_it_is(file):

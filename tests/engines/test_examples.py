@@ -40,12 +40,22 @@ def test_a_first_example_is_short(name):
     assert len((EXAMPLES / f"{name}.py").read_text().splitlines()) <= 20
 
 
-@pytest.mark.parametrize(
-    ("name", "words"), [("bullet_body", "release"), ("matplotlib_view", "swung")]
-)
-def test_an_example_with_no_player_swings(name, words, tmp_path):
-    result = python(EXAMPLES / f"{name}.py", env={"MPLBACKEND": "agg"}, cwd=tmp_path)
-    assert words in result.stdout, result.stderr
+def test_the_bullet_body_swings(tmp_path):
+    result = python(EXAMPLES / "bullet_body.py", cwd=tmp_path)
+    assert "release" in result.stdout, result.stderr
+
+
+def test_the_matplotlib_view_swings(tmp_path):
+    script = """
+import runpy, sys, matplotlib.pyplot as plt
+# Drawing every frame would take twenty times as long as drawing the last.
+plt.pause = lambda seconds: None
+runpy.run_path(sys.argv[1])
+plt.savefig("last.png")
+"""
+    example = EXAMPLES / "matplotlib_view.py"
+    result = python("-c", script, example, env={"MPLBACKEND": "agg"}, cwd=tmp_path)
+    assert "swung" in result.stdout and result.returncode == 0, result.stderr
 
 
 @pytest.mark.parametrize("name", ["panda3d_rig", "ursina_street", "bullet_crates"])
