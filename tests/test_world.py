@@ -1,6 +1,7 @@
 """Parts, casts and spawns."""
 
 import math
+import pickle
 
 import naive
 import numpy as np
@@ -98,6 +99,18 @@ def test_many_rays_find_what_each_finds_alone(seed):
 def test_bad_rays_are_named(origins, directions, words):
     with pytest.raises(sl.SilklineError, match=words):
         boxes(FLOOR).raycast_many(origins, directions)
+
+
+def test_pickled_hits_stay_read_only_and_bring_only_the_parts_that_were_met():
+    world = sl.World.empty()
+    world.add_box(*FLOOR, owner="floor")
+    world.add_box((5, 5, 5), (6, 6, 6), owner="crate")
+    data = pickle.dumps(world.raycast_many((0, 0, 2), [(0, 0, -1), (0, 0, 1)]))
+    hits = pickle.loads(data)
+    assert [part and part.owner for part in hits.parts] == ["floor", None]
+    assert hits.distances.tolist() == [approx(2), math.inf]
+    assert not hits.points.flags.writeable
+    assert b"crate" not in data
 
 
 def test_no_rays_and_one_ray_give_as_many_rows():

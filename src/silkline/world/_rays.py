@@ -55,6 +55,11 @@ class Hits:
         numbers, places = np.unique(self._ends["part"], return_inverse=True)
         return np.fromiter(map(self._parts.get, numbers.tolist()), object)[places]
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A part brings its triangles, so those that no ray met are left behind.
+        met = self._parts.keys() & np.unique(self._ends["part"]).tolist()
+        return Hits, (self._ends, {number: self._parts[number] for number in met})
+
     def __repr__(self) -> str:
         return f"<Hits: {np.count_nonzero(self.found)} of {len(self)} rays>"
 
