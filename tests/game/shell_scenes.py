@@ -26,6 +26,7 @@ from silkline.game.session import Session
 from silkline.game.settings import TEXT_SIZES, load_settings, offers
 from silkline.game.shell import RESULT_DEAF, Shell
 from silkline.game.ui.navigation import REPEAT_DELAY, REPEAT_INTERVAL
+from silkline.game.ui.title_pages import keep_recent
 from silkline.riders.routes import find_route
 
 FRAME = 0.05
@@ -204,7 +205,10 @@ def a_bad_file_is_explained_and_a_good_one_is_remembered():
     choose("Place", "{jump}\1.obj")
     assert shell.menu.sheet.title == "That did not open"
     tap("escape", "escape")
+    Path("fleeting").mkdir()
     choose("Place", "Open a file")
+    Path("fleeting").rmdir()
+    choose("fleeting/")
     assert "cannot be read" in shell.menu.sheet.text
 
 
@@ -286,6 +290,34 @@ def a_recording_runs_from_the_first_play_to_the_title():
     replay.verify()
 
 
+def a_recent_file_that_has_gone_says_so_and_the_chooser_opens_near_it():
+    gone = Path.cwd() / "moved" / "away" / "fox.glb"
+    keep_recent("heroes", gone, {})
+    choose("Hero")
+    assert shell.menu.sheet.rows[texts().index(gone.name)].value == "missing"
+    choose("Open a file")
+    assert shell.menu.sheet.text.splitlines()[0] == str(Path.cwd())
+
+
+def a_quality_chosen_in_the_menu_takes_over_from_the_flag():
+    settings = shell.display.stored.value
+    for name in ("medium", "auto", "low"):
+        settings.quality = name
+        assert shell.display.quality == name.replace("auto", shell.display._fitting_quality)
+
+
+def the_words_of_the_hud_keep_clear_of_the_sliders_and_stay_whole_on_the_map():
+    shell.play("hunt")
+    tap("f1")
+    hud, screen = shell.game.hud, shell.base.aspect2d
+    sliders = shell.game.panel._frame
+    edge = screen.get_relative_point(sliders, (sliders["frameSize"][1], 0, 0)).x
+    assert hud.speedometer.get_x(screen) == approx(edge)
+    tap("f1", "m")
+    assert "Score 0" in shell.game.wayfinder.large_map._words._text.splitlines()
+    tap("m")
+
+
 SCENES = [
     the_title_counts_for_nothing_and_offers_the_lessons_first,
     the_mouse_hovers_clicks_adjusts_and_scrolls,
@@ -298,6 +330,9 @@ SCENES = [
     a_bad_file_is_explained_and_a_good_one_is_remembered,
     a_change_of_place_leaves_nothing_behind,
     every_page_fits_at_the_largest_text_and_every_setting_has_a_row,
+    a_recent_file_that_has_gone_says_so_and_the_chooser_opens_near_it,
+    a_quality_chosen_in_the_menu_takes_over_from_the_flag,
+    the_words_of_the_hud_keep_clear_of_the_sliders_and_stay_whole_on_the_map,
 ]
 
 if __name__ == "__main__":

@@ -104,6 +104,8 @@ class Game(Screen):
         self.hud.update(
             seconds, state.velocity, anchor, session.landing, session.has_crosshair, session.ledge
         )
+        sliders = self.panel._frame
+        self.hud.speedometer.set_x(sliders["frameSize"][1] * sliders.get_sx() * self.panel.visible)
         is_prompted = not (session.autopilot or self.panel.visible)
         self.hud.prompt(self._names.split(mode.prompt or self.tip) if is_prompted else [])
         for cue in mode.cues:

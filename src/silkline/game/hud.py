@@ -17,6 +17,8 @@ from silkline.spatial.values import Triple
 NOTICE_SECONDS = 5.0
 # In halves of the window's height: what is kept clear at each side, and above the status.
 CORNER_WIDTH, STATUS_TOP = 0.55, 0.04
+# Words are drawn over the markers that stray behind them, and under the large map.
+OVER_MARKERS = ("gui-popup", -1)
 
 
 def ring(
@@ -55,8 +57,9 @@ def pin(base: Any, marker: Any, point: Triple | None) -> None:
 class Hud:
     def __init__(self, base: Any, credit: str) -> None:
         self._base = base
-        self._speed = Label(base.a2dBottomLeft, 0.3, 0.08, 0.13, align="right")
-        Label(base.a2dBottomLeft, 0.32, 0.08, 0.055, "m/s", colour=widgets.DIM)
+        self.speedometer = base.a2dBottomLeft.attach_new_node("speedometer")
+        self._speed = Label(self.speedometer, 0.3, 0.08, 0.13, align="right")
+        Label(self.speedometer, 0.32, 0.08, 0.055, "m/s", colour=widgets.DIM)
         Label(base.a2dBottomRight, -0.03, 0.03, 0.04, credit, align="right").path.show_through()
         banner = partial(Label, align="centre", wrap=2.4, backed=True)
         self.hint = banner(base.a2dBottomCenter, 0.0, 0.2, 0.046)
@@ -66,6 +69,7 @@ class Hud:
         for label in (self._notice, self.error):
             label.path.show_through()
             label.path.set_bin("gui-popup", 0)
+        self.status.path.set_bin(*OVER_MARKERS)
         self._notice_left, self._is_in_menu = 0.0, False
         # What the compass takes, above the status.
         self.room_at_top = 0.0
@@ -96,6 +100,7 @@ class Hud:
                 parent = self._base.a2dBottomCenter
                 self._prompt = draw_prompt(parent, pieces, 0.06, width, is_banner=True)
                 self._prompt.set_z(0.12)
+                self._prompt.set_bin(*OVER_MARKERS)
 
     def make_way(self, for_menu: bool) -> None:
         """Under a menu only the notices and the map's credit show, and they keep to the right."""

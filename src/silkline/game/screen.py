@@ -36,6 +36,7 @@ class Display:
     def __init__(self, options: Options) -> None:
         self.options, self.stored = options, load_settings()
         self._fitting_quality = "high"
+        self._flagged_quality, self._saved_quality = options.quality, self.stored.value.quality
         samples = QUALITIES[self.quality].multisamples
         self.base = window.open_window(options.size, options.offscreen, samples)
         self._fitting_quality = quality_for(self.base.win.get_gsg().get_driver_renderer())
@@ -50,7 +51,10 @@ class Display:
 
     @property
     def quality(self) -> str:
-        wanted = self.options.quality or self.stored.value.quality
+        """That of the options, until the player chooses another under Settings."""
+        if self.stored.value.quality != self._saved_quality:
+            self._flagged_quality = None
+        wanted = self._flagged_quality or self.stored.value.quality
         return self._fitting_quality if wanted == "auto" else wanted
 
     def quit(self) -> None:

@@ -30,6 +30,7 @@ RESULT_DELAY, RESULT_DEAF = 1.0, 1.5
 TITLE_SHIFT = 0.2
 # For a player who went straight in and has never had a lesson, until this many webs.
 TIP, TIP_WEBS = "Hold {forward} and {swing} to swing.   {menu} for lessons and controls.", 3
+AIMED_TIP = "Aim at a wall, and hold {swing} to swing.   {menu} for lessons and controls."
 
 
 class Shell(Loop):
@@ -90,7 +91,8 @@ class Shell(Loop):
         # Behind the title and behind a result, the city goes on.
         is_live = not in_menu or session.is_showing_off or self._outcome is not None
         game.is_paused = self.waiting.is_busy or not is_live
-        game.tip = TIP if self._is_new and self.swings < TIP_WEBS else ""
+        needs_tip = self._is_new and self.swings < TIP_WEBS and session.mode.outcome is None
+        game.tip = (AIMED_TIP if session.has_crosshair else TIP) if needs_tip else ""
         game.hud.make_way(in_menu)
         before = game.played
         game.frame(seconds)

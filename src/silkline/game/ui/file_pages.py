@@ -47,7 +47,9 @@ class FileChooser:
     def open(self, folder: Path | None = None) -> None:
         """`folder` is where to begin, on the first visit."""
         usual = [*_usual_folders().values(), Path(os.sep)]
-        self._folder = self._folder or folder or usual[-2 if len(usual) > 1 else 0]
+        last = self._folder or folder or usual[-2 if len(usual) > 1 else 0]
+        # It may have been moved since, or be on a drive that is unplugged.
+        self._folder = next(filter(os.path.isdir, (last, *last.parents)), usual[0])
         self._menu.push(partial(self._page, self._folder))
 
     def _enter(self, folder: Path, came_from: str = "") -> None:

@@ -1,5 +1,6 @@
 """The title, and its pages for choosing a place and a hero."""
 
+import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -68,12 +69,15 @@ class TitlePages:
     def _file_rows(
         self, recents: list[Recent], chooser: FileChooser, about: str, open: Callable[..., None]
     ) -> list[Row]:
-        files = [Path(each.file) for each in recents]
-        rows = [
-            Row(file.name, partial(open, file, dict(each.options)), "recent", str(file.parent))
-            for file, each in zip(files, recents, strict=True)
-        ]
-        browse = partial(chooser.open, files[0].parent if files else None)
+        def row(recent: Recent) -> Row:
+            file = Path(recent.file)
+            state = "recent" if os.path.exists(file) else "missing"  # noqa: PTH110
+            return Row(
+                file.name, partial(open, file, dict(recent.options)), state, str(file.parent)
+            )
+
+        rows = [*map(row, recents)]
+        browse = partial(chooser.open, Path(recents[0].file).parent if recents else None)
         return [Row("Open a file", browse, about=about), *rows, self._menu.back_row()]
 
     def _places(self) -> Sheet:

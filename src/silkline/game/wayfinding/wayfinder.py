@@ -1,5 +1,6 @@
 """The compass and both maps, kept up with a session."""
 
+import re
 from typing import Any
 
 from silkline.game.life.still import still_world
@@ -45,7 +46,8 @@ class Wayfinder:
             self.minimap.update(seen, north, place)
         if _shown(self.large_map, self.is_open):
             name = session.world._level.name.partition(".")[0].replace("_", " ")
-            lines = name, session.mode.status, f"{button} to close"
+            # The wide gaps of a status part its figures, which must not wrap away from their words.
+            lines = name, re.sub(" {3,}", "\n", session.mode.status), f"{button} to close"
             self.large_map.update(seen, north, place, "\n\n".join(filter(None, lines)))
 
     def destroy(self) -> None:
