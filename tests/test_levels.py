@@ -14,6 +14,7 @@ from random_play import audit
 from scenes import DATA, ROOT, play, real_data, silkline
 
 import silkline as sl
+from silkline.lab import inspection
 from silkline.lab.inspection import inspect
 
 GEOJSON, OBJ = (DATA / "block.geojson").read_text(), (DATA / "tower.obj").read_text()
@@ -185,6 +186,13 @@ def test_a_slip_anywhere_loads_or_is_refused_but_never_crashes(tmp_path_factory,
         assert np.isfinite(load(tmp_path_factory.mktemp("slip"), name, slipped).triangles).all()
     except sl.SilklineError as error:
         assert name in str(error)
+
+
+def test_a_spawn_on_the_very_top_has_no_negative_height_above_it(tmp_path):
+    floor = tmp_path / "floor.obj"
+    floor.write_text("v 0 0 0\nv 0 0 90\nv 90 0 90\nv 90 0 0\nf 1 2 3 4\n")
+    (*_, warning) = inspection.inspect(sl.World.load(floor))["warnings"]
+    assert "the top is 0.0 m above" in warning
 
 
 def test_inspect_warns_of_a_wrong_scale_and_plots(tmp_path):

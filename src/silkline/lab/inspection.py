@@ -35,7 +35,7 @@ def _warnings(world: World, size: Any, above_spawn: float) -> list[str]:
     if above_spawn < LOWEST_SWING:
         remedy = "--scale" if level.surfaces else "--default-height or --height-property"
         found.append(
-            f"Nothing is tall enough to swing from: the top is {above_spawn:.1f} m above the "
+            f"Nothing is tall enough to swing from: the top is {above_spawn:z.1f} m above the "
             f"spawn. See {remedy}."
         )
     guessed = level.tally["guessed: default height"]
