@@ -72,6 +72,18 @@ def test_which_flags_go_straight_in(words, has_title, run, monkeypatch):
     assert f"title: {has_title}" in run(*words.split())[2]
 
 
+@pytest.mark.parametrize("mode", ["free", "hunt", "lessons"])
+def test_the_player_is_told_that_damaged_progress_was_set_aside(mode, run, monkeypatch):
+    def stop(*arguments, **options):
+        raise SilklineError("No window is needed.")
+
+    monkeypatch.setattr(shell, "Shell", stop)
+    monkeypatch.setattr(options, "chosen_world", lambda *arguments, **more: World.empty())
+    config_folder().mkdir(parents=True, exist_ok=True)
+    (config_folder() / "progress.toml").write_text("lessons = [")
+    assert "progress.toml.damaged-1" in run("play", "--mode", mode, "--seconds", "0")[2]
+
+
 def test_the_current_row_is_always_in_sight_and_going_back_finds_it_again():
     menu, rows = Menu(), [Row(name) for name in "abcdefghij"]
     menu.open(lambda: Sheet("Letters", rows))

@@ -87,6 +87,7 @@ def play(
     """
     from silkline.game import screen, window
     from silkline.game.courses import check_course
+    from silkline.game.progress import load_progress
     from silkline.game.session import Session, check_mode
     from silkline.game.shell import Shell
     from silkline.spatial import checks
@@ -118,6 +119,10 @@ def play(
     if model and model.skipped:
         output.say(f"Some of {hero} was skipped. `silkline inspect --hero` says what.")
     world = options.chosen_world(level, seed, detail=True)
+    # Only the first to open a damaged file hears that it was set aside.
+    lost_progress = load_progress().problem
+    if lost_progress:
+        output.say(lost_progress)
     with output.reading("Starting the game"):
         session = Session(world, tuning, autopilot=autopilot, route=route)
         if has_title:
@@ -134,6 +139,7 @@ def play(
         )
     del world, session
     with closing(shell):
+        shell.game.hud.notify(lost_progress)
         shell.show_title() if has_title else shell.start_recording()
         if size is None and screenshot is None:
             shell.apply_full_screen()

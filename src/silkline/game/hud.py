@@ -69,6 +69,7 @@ class Hud:
         for label in (self._notice, self.error):
             label.path.show_through()
             label.path.set_bin("gui-popup", 0)
+        self._notices: list[str] = []
         self.status.path.set_bin(*OVER_MARKERS)
         self._notice_left, self._is_in_menu = 0.0, False
         # What the compass takes, above the status.
@@ -85,8 +86,11 @@ class Hud:
             marker.hide()
 
     def notify(self, message: str) -> None:
+        """It replaces the last notice, unless that has not had a moment to be seen."""
         if message:
-            self._notice.say(message)
+            unseen = self._notices if self._notice_left == NOTICE_SECONDS else []
+            self._notices = [*dict.fromkeys([*unseen, message])]
+            self._notice.say("\n".join(self._notices))
             self._notice_left = NOTICE_SECONDS
 
     def prompt(self, pieces: Pieces) -> None:
