@@ -21,8 +21,11 @@ class Kind(NamedTuple):
 VIDEOS = {
     # H.264 needs an even width and height.
     ".mp4": Kind(30, "scale=2*ceil(iw/2):2*ceil(ih/2)", "-c:v libx264 -pix_fmt yuv420p -crf 15"),
+    # A palette for each frame, or the small hero loses his colours to the walls.
     ".gif": Kind(
-        15, "split[a][b];[a]palettegen=96[p];[b][p]paletteuse=dither=none", "-c:v gif -pix_fmt pal8"
+        15,
+        "split[a][b];[a]palettegen=256:stats_mode=single[p];[b][p]paletteuse=dither=none:new=1",
+        "-c:v gif -pix_fmt pal8",
     ),
 }
 
