@@ -92,6 +92,8 @@ def judge(site: Site, layout: Layout) -> Work[tuple[Medal, ...] | None]:
     if median(moves) < SHORTEST:
         return None
     gold = max(moves) + GOLD_SHARE * (min(steering) - max(moves))
+    # A lucky run of steering can beat the best of these few by several percent.
+    gold = min(gold, min(steering) / LEAST_GAP)
     silver, bronze = SILVER * median(steering), BRONZE * max(steering)
     held = Input(move=FORWARD, look=layout.facing, swing=True)
     card = Scorecard(layout.gates)
