@@ -41,7 +41,7 @@ MOST_TICKS = 10**9
 FIRST_ROUND, ROUND_SECONDS = 10_000, 0.1
 # One tick is long too if many rows all seek an anchor in it. So a round goes in blocks, of this
 # many rows for each core.
-BLOCK = 2500
+BLOCK = 5000
 _MODE_NAMES = np.array([mode.value for mode in Mode], "U12")
 
 
