@@ -130,3 +130,10 @@ def test_a_state_is_consistent_in_any_axes(axes):
 def test_bad_input_names_its_cause(call, complaint):
     with pytest.raises(sl.SilklineError, match=complaint):
         call()
+
+
+@pytest.mark.parametrize("count", [0, 2, 3])
+def test_a_vector_and_rows_add_up_row_by_row(count):
+    vector, rows = sl.Vec3(1, 2, 3), np.arange(3.0 * count).reshape(count, 3)
+    assert np.array_equal(vector + rows, rows + (1, 2, 3))
+    assert np.array_equal(vector - rows, -(rows - (1, 2, 3)))

@@ -16,6 +16,9 @@ class Vec3(NamedTuple):
     z: float
 
     def __add__(self, other: Triple) -> "Vec3":  # type: ignore[override]
+        if other.__class__ is not Vec3 and getattr(other, "ndim", 1) > 1:
+            # NumPy does it for each row. Three rows would otherwise pass for three numbers.
+            return NotImplemented
         x, y, z = other
         return Vec3(self.x + x, self.y + y, self.z + z)
 
@@ -23,6 +26,8 @@ class Vec3(NamedTuple):
         return self + other
 
     def __sub__(self, other: Triple) -> "Vec3":
+        if other.__class__ is not Vec3 and getattr(other, "ndim", 1) > 1:
+            return NotImplemented
         x, y, z = other
         return Vec3(self.x - x, self.y - y, self.z - z)
 
