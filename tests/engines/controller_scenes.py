@@ -13,7 +13,7 @@ from ursina_stage import app, block, frames, ground, run
 import silkline as sl
 from silkline.engines.ursina import SwingController
 
-RIGS = Path(os.environ.get("SILKLINE_DATA", "")) / "rigs"
+RIGS = Path(os.environ["SILKLINE_DATA"]) / "rigs"
 
 
 def is_drawn(name):

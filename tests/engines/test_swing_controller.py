@@ -5,11 +5,11 @@ from pathlib import Path
 
 import numpy as np
 from pytest import approx
-from scenes import python, real_data
+from scenes import REAL_DATA, python, real_data
 
 
 def played(script):
-    result = python(Path(__file__).with_name(script))
+    result = python(Path(__file__).with_name(script), env={"SILKLINE_DATA": str(REAL_DATA)})
     assert result.returncode == 0, result.stderr
     results = json.loads(result.stdout.splitlines()[-1])
     assert not [each for each in results.values() if isinstance(each, str)]
