@@ -33,6 +33,8 @@ def compiled(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
     # Without Numba's runtime a kernel cannot allocate, and pays for no reference counts.
     # There is no fastmath: the same inputs must give the same bits on every machine.
     flags.nrt, flags.error_model = False, "numpy"
+    # Into its front, or its door: see `_add_front`.
+    flags.forceinline = True
     library = BareLibrary(target.target_context.codegen(), function.__qualname__)
     result = compiler.compile_extra(
         target.typing_context, target.target_context, function, arguments, None, flags, {}, library
@@ -72,9 +74,7 @@ def _add_front(kernel: Any, attributes: tuple[str, ...]) -> None:
     )
     result = builder.insert_value(front.return_value.type(None), value, 0)
     builder.ret(builder.insert_value(result, status.is_error, 1) if _can_fail(kernel) else result)
-    code = library._final_module
-    code.get_function(kernel.fndesc.mangled_name).add_function_attribute("alwaysinline")
-    code.link_in(llvm.parse_assembly(str(front.module)))
+    library._final_module.link_in(llvm.parse_assembly(str(front.module)))
 
 
 def compile_calls(name: Any, function: Callable[..., Any], *only: Any) -> None:
