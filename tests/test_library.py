@@ -16,6 +16,7 @@ from silkline._core.collision import bvh
 from silkline._core.collision.geometry import Branch, Node, Triangle
 from silkline._core.entries import cast_sphere, step_one
 from silkline._core.model.body import Command
+from silkline._core.riders import race
 from silkline._core.roster import FullBody
 from silkline._core.runtime import library
 from silkline._core.runtime.record import Table
@@ -132,7 +133,7 @@ def test_a_door_refuses_a_table_that_is_too_short():
     with pytest.raises(IndexError):
         bvh.build_tree(Table(Triangle, 9), Table(Branch, 2), Node.blank())
     with pytest.raises(IndexError):
-        batch.take_orders(Table(batch.Member, 1), Table(batch.Order, 0))
+        race.take_actions(Table(race.Racer, 1), Table(batch.Member, 0), Table(race.Action, 1))
     for row in (-1, 2):
         with pytest.raises(IndexError):
             batch.release_rows(*Store(2).tables, 0, Table.of(batch.Chosen, row=[row]))

@@ -23,7 +23,8 @@ def test_a_short_soak():
 
 
 def test_a_short_soak_among_parts_that_move():
-    totals, faults = soak(30, is_moving=True)
+    # Far enough for about 20 crushes. Of under ten, a single one would be over a tenth.
+    totals, faults = soak(70, is_moving=True)
     assert faults == [] and totals["with no way out"] < totals["crushes"] / 10
 
 

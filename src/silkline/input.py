@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from silkline._core.maths.vector import direction_of
+from silkline._core.maths.vector import as_direction
 from silkline._core.model.body import Command
 from silkline._core.model.buttons import BUTTONS as BUTTONS
 from silkline._core.model.buttons import Buttons
@@ -56,7 +56,7 @@ class Input(Buttons):
     ) -> None:
         right, forward = checks.numbers(move, "move", 2)
         stick = max(-1.0, min(right, 1.0)), max(-1.0, min(forward, 1.0))
-        view = direction_of(checks.nonzero(look, "look"))
+        view = as_direction(checks.nonzero(look, "look"))
         target = None if aim_at is None else checks.vector(aim_at, "aim_at")
         named = _ALL_UP | buttons
         if len(named) > len(BUTTONS):
@@ -72,11 +72,7 @@ class Input(Buttons):
 
     def replace(self, **changes: Any) -> "Input":
         """A copy with some fields changed, such as `input.replace(swing=False)`."""
-        result = Input(**self._fields() | changes)
-        if "look" not in changes:
-            # Normalising it again could change its last bit.
-            vars(result)["look"] = result._packed.look = self.look
-        return result
+        return Input(**self._fields() | changes)
 
     def _fields(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if not name.startswith("_")}

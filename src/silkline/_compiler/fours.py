@@ -5,6 +5,7 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 
 from silkline._core.runtime import fours
@@ -35,6 +36,8 @@ def _compile(function: Any, result: Any, arguments: tuple[Any, ...], write: Any)
 def _typer(result: Any, arguments: tuple[Any, ...]) -> Any:
     if len(arguments) == 1:
         return lambda one: result if (one,) == arguments else None
+    if len(arguments) == 3:
+        return lambda x, y, z: result if (x, y, z) == arguments else None
     return lambda one, other: result if (one, types.unliteral(other)) == arguments else None
 
 
@@ -42,6 +45,23 @@ def _spread(builder: Any, value: Any) -> Any:
     blank = _VECTOR(ir.Undefined)
     first = builder.insert_element(blank, builder.fptrunc(value, ir.FloatType()), _SLOT(0))
     return builder.shuffle_vector(first, blank, ir.VectorType(_SLOT, SLOTS)([0] * SLOTS))
+
+
+def _gather(builder: Any, *values: Any) -> Any:
+    four = _VECTOR([0.0] * SLOTS)
+    for slot, value in enumerate(values):
+        four = builder.insert_element(four, builder.fptrunc(value, ir.FloatType()), _SLOT(slot))
+    return four
+
+
+def _copy_signs(builder: Any, sizes: Any, signs: Any) -> Any:
+    kind = ir.FunctionType(_VECTOR, [_VECTOR, _VECTOR])
+    copysign = cgutils.get_or_insert_function(builder.module, kind, "llvm.copysign.v4f32")
+    return builder.call(copysign, [sizes, signs])
+
+
+def _invert(builder: Any, four: Any) -> Any:
+    return builder.fdiv(_VECTOR([1.0] * SLOTS), four)
 
 
 def _chooser(test: str) -> Any:
@@ -62,6 +82,9 @@ _compile(operator.sub, FOUR, (FOUR, FOUR), ir.IRBuilder.fsub)
 _compile(operator.mul, FOUR, (FOUR, FOUR), ir.IRBuilder.fmul)
 _compile(operator.getitem, types.float32, (FOUR, types.int64), _slot)
 _compile(fours.four_of, FOUR, (types.float64,), _spread)
+_compile(fours.four_from, FOUR, (types.float64,) * 3, _gather)
+_compile(fours.inverse_each, FOUR, (FOUR,), _invert)
+_compile(fours.signed_like, FOUR, (FOUR, FOUR), _copy_signs)
 _compile(fours.lesser_each, FOUR, (FOUR, FOUR), _chooser("<"))
 _compile(fours.greater_each, FOUR, (FOUR, FOUR), _chooser(">"))
 _compile(fours.which_at_most, types.int64, (FOUR, FOUR), _bits)

@@ -17,7 +17,6 @@ from silkline._compiler.fours import FOUR
 from silkline._core.runtime.fours import Four
 from silkline._core.runtime.record import (
     CACHE_LINE,
-    PIECES,
     Float32,
     Int32,
     Name,
@@ -56,7 +55,7 @@ class RecordType(types.Record):  # type: ignore[misc]
             for name, kind in record.kinds.items()
         ]
         super().__init__(fields, record.dtype.itemsize, aligned=True)
-        self.is_cold = record.is_cold
+        self.cold_from, self.cold = record.cold_from, record.cold
         self.name = f"{record.__name__}{next(_serial_numbers)}"
 
     @property
@@ -177,6 +176,8 @@ def _bits(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 def _reserve(context: Any, builder: Any, kind: Any) -> Any:
     with builder.goto_entry_block():
         words = builder.alloca(ir.ArrayType(ir.IntType(64), (kind.size + 7) // 8))
+    # A `Four` is loaded from a multiple of its size.
+    words.align = 16
     return builder.bitcast(words, context.get_value_type(kind))
 
 
@@ -196,28 +197,33 @@ def compile_as_view(function: Any, item: type[Record]) -> None:
         return builder.bitcast(values[0], context.get_value_type(rows))
 
 
-def _plain_bytes(record: RecordType, start: int) -> Iterator[int]:
-    for _, (kind, offset, *_) in record.fields.items():
-        if isinstance(kind, RecordType) and kind.is_cold:
-            yield from (start + offset, start + offset + 8)
-        elif isinstance(kind, RecordType):
-            yield from _plain_bytes(kind, start + offset)
+def _hot_bytes(record: RecordType, start: int) -> Iterator[int]:
+    for name, (kind, offset, *_) in record.fields.items():
+        if name == record.cold_from:
+            return
+        if name in record.cold:
+            continue
+        if isinstance(kind, RecordType):
+            yield from _hot_bytes(kind, start + offset)
         elif not isinstance(kind, RowsType):
             yield from range(start + offset, start + offset + 8 * getattr(kind, "count", 1), 8)
 
 
-@_declare(prefetch, lambda record, piece: types.none, RecordType, types.Integer)
+@_declare(
+    prefetch, lambda record, piece, pieces: types.none, RecordType, types.Integer, types.Integer
+)
 def _prefetch(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     word, first = ir.IntType(32), builder.bitcast(values[0], cgutils.voidptr_t)
     kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, word, word, word])
     hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-    lines = sorted({each // CACHE_LINE for each in _plain_bytes(signature.args[0], 0)})
-    for number, piece in enumerate(np.array_split(lines, PIECES)):
-        with builder.if_then(builder.icmp_signed("==", values[1], values[1].type(number))):
-            for line in piece.tolist():
-                address = builder.gep(first, [word(line * CACHE_LINE)])
-                # For reading, into the nearest cache, as data.
-                builder.call(hint, [address, word(0), word(3), word(1)])
+    lines = sorted({each // CACHE_LINE for each in _hot_bytes(signature.args[0], 0)})
+    _, piece, pieces = values
+    for rank, line in enumerate(lines):
+        own = builder.udiv(builder.mul(pieces, pieces.type(rank)), pieces.type(len(lines)))
+        with builder.if_then(builder.icmp_signed("==", piece, own)):
+            address = builder.gep(first, [word(line * CACHE_LINE)])
+            # For reading, into the nearest cache, as data.
+            builder.call(hint, [address, word(0), word(3), word(1)])
     return context.get_dummy_value()
 
 

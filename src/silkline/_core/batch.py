@@ -1,9 +1,9 @@
 """The calls that a `Crowd` makes into compiled code. Each works on many bodies."""
 
 from silkline._core.assist import grapples
-from silkline._core.collision.geometry import Geometry
+from silkline._core.collision.geometry import Geometry, with_clock
 from silkline._core.collision.movers import fit
-from silkline._core.maths.vector import ZERO, clamp, direction_of
+from silkline._core.maths.vector import NORTH, ZERO, as_direction, clamp
 from silkline._core.model.body import LEFT, RIGHT, Command
 from silkline._core.model.names import Reason
 from silkline._core.motion import lean, placing
@@ -12,18 +12,23 @@ from silkline._core.packed_knobs import PackedKnobs
 from silkline._core.packing import PackedBody, close_row, new_bodies, open_row
 from silkline._core.ropes import grip
 from silkline._core.roster import FullBody
-from silkline._core.runtime.doors import entry, kernel, long_entry
+from silkline._core.runtime.doors import entry, inlined, kernel, long_entry, rare
 from silkline._core.runtime.record import (
     Record,
+    Rows,
     Table,
     clone,
     code_of,
     copy_record,
+    prefetch,
+    scratch_maker,
 )
-from silkline._core.step import step
+from silkline._core.step import step_by_own_clock
 from silkline.spatial.values import LARGEST, Vec3
 
 ALL_WELL = -1
+# The input of this many rows is tidied at a time, so that no body waits for its own.
+RUN = 16
 
 
 class Member(Record):
@@ -35,13 +40,6 @@ class Member(Record):
     tuning: int
     # A bit for each kind of event in the last call of `step_rows`.
     happened: int
-
-
-class Order(Record):
-    """One body's checked input. Users cannot reach it, so no other thread can spoil it."""
-
-    command: Command
-    force: Vec3
 
 
 class Chosen(Record):
@@ -61,29 +59,81 @@ class Attachment(Record):
     length: float
 
 
+_new_orders = scratch_maker(Member, RUN)
+
+
 @kernel
 def _size(a: Vec3) -> float:
     return abs(a.x) + abs(a.y) + abs(a.z)
 
 
+@inlined
+def _is_sound(member: Member) -> bool:
+    wish = member.wish
+    sticks, look = Vec3(wish.move_right, wish.move_forward, wish.reel), _size(wish.look)
+    total = _size(sticks) + look + _size(member.force)
+    if wish.has_aim:
+        total += _size(wish.aim_at)
+    return total <= LARGEST and look > 0.0
+
+
 @entry
-def take_orders(members: Table[Member], orders: Table[Order]) -> int:
-    """Tidy each wish as `Input` would; returns the first row that it would refuse."""
-    for row in range(len(members)):
-        member, order = members[row], orders[row]
-        command = order.command
-        copy_record(command, member.wish)
-        order.force = member.force
-        command.aim_at = command.aim_at if command.has_aim else ZERO
-        sticks = Vec3(command.move_right, command.move_forward, command.reel)
-        total = _size(sticks) + _size(command.look) + _size(command.aim_at) + _size(order.force)
-        if not total <= LARGEST or _size(command.look) == 0.0:
+def first_refused(wishes: Table[Member]) -> int:
+    """The first row whose input `Input` would refuse."""
+    for row in range(len(wishes)):
+        prefetch(wishes[min(row + RUN, len(wishes) - 1)], 0, 1)
+        if not _is_sound(wishes[row]):
             return row
-        command.move_right = clamp(sticks.x, -1.0, 1.0)
-        command.move_forward = clamp(sticks.y, -1.0, 1.0)
-        command.reel = clamp(sticks.z, -1.0, 1.0)
-        command.look = direction_of(command.look)
     return ALL_WELL
+
+
+@inlined
+def _take_order(member: Member, order: Member) -> None:
+    """Copy a row's input, and tidy it as `Input` would."""
+    copy_record(order, member)
+    command = order.wish
+    command.move_right = clamp(command.move_right, -1.0, 1.0)
+    command.move_forward = clamp(command.move_forward, -1.0, 1.0)
+    command.reel = clamp(command.reel, -1.0, 1.0)
+    command.look = as_direction(command.look)
+    if not command.has_aim:
+        command.aim_at = ZERO
+    if not _size(command.look) + _size(command.aim_at) + _size(order.force) <= 2.0 * LARGEST:
+        # Another thread has spoilt it since it was checked.
+        command.look, command.aim_at, command.has_aim, order.force = NORTH, ZERO, False, ZERO
+
+
+@inlined
+def _obey(
+    own: Geometry, tuning: PackedKnobs, body: FullBody, order: Member, ticks: int, later: FullBody
+) -> int:
+    """Returns a bit for each kind of event that happened."""
+    body.external_force, happened = order.force, 0
+    for _ in range(ticks):
+        step_by_own_clock(own, tuning, body, order.wish, later)
+        for index in range(body.log.told):
+            happened |= 1 << code_of(body.log.events[index].kind)
+    return happened
+
+
+@rare
+def _step_packed(
+    own: Geometry,
+    tunings: Table[PackedKnobs],  # type: ignore[type-var]
+    bodies: Table[FullBody],
+    packed: Table[PackedBody],
+    members: Table[Member],
+    orders: Rows[Member],
+    ticks: int,
+    first: int,
+    count: int,
+) -> None:
+    spare = new_bodies()[0]
+    for index in range(count):
+        row, order = first + index, orders[index]
+        body = open_row(bodies, packed, row, spare)
+        members[row].happened = _obey(own, tunings[order.tuning], body, order, ticks, body)
+        close_row(bodies, packed, row, body)
 
 
 @long_entry
@@ -93,22 +143,25 @@ def step_rows(
     bodies: Table[FullBody],
     packed: Table[PackedBody],
     members: Table[Member],
-    orders: Table[Order],
+    wishes: Table[Member],
     ticks: int,
     first: int,
     end: int,
 ) -> None:
-    spare = new_bodies()[0]
-    for row in range(first, end):
-        body, member, order = open_row(bodies, packed, row, spare), members[row], orders[row]
-        tuning = tunings[member.tuning]
-        following = body if len(packed) > 0 else bodies[min(row + 1, end - 1)]
-        body.external_force, member.happened = order.force, 0
-        for _ in range(ticks):
-            step(world, tuning, body, order.command, following)
-            for index in range(body.log.told):
-                member.happened |= 1 << code_of(body.log.events[index].kind)
-        close_row(bodies, packed, row, body)
+    """`wishes` is `members`, or a copy of it."""
+    orders, own = _new_orders(), with_clock(world, clone(world.clock))
+    for start in range(first, end, RUN):
+        count = min(end - start, RUN)
+        for index in range(count):
+            _take_order(wishes[start + index], orders[index])
+        if len(packed) > 0:
+            _step_packed(own, tunings, bodies, packed, members, orders, ticks, start, count)
+            continue
+        for index in range(count):
+            row, order = start + index, orders[index]
+            body, later = bodies[row], bodies[min(row + 2, end - 1)]
+            prefetch(wishes[min(row + RUN, end - 1)], 0, 1)
+            members[row].happened = _obey(own, tunings[order.tuning], body, order, ticks, later)
 
 
 @entry

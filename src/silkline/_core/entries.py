@@ -41,7 +41,7 @@ def join_one(world: Geometry, tuning: PackedKnobs, body: FullBody) -> None:
 def step_ahead(world: Geometry, tuning: PackedKnobs, body: FullBody, command: Command) -> None:
     """For a prediction: the world's time stays as it is."""
     fit(world, body.frame.time, body.frame.time + tuning.tick)
-    step(world, tuning, body, command, body)
+    step(world, tuning, body, command)
 
 
 @entry

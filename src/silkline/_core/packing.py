@@ -6,7 +6,7 @@ that do not fit. A small crowd has no packed rows, and is stepped where it lies.
 
 from typing import Annotated
 
-from silkline._core.model.body import HANDS, Bend, Outline, Rope
+from silkline._core.model.body import HANDS, MOST_BENDS, Bend, Outline, Rope
 from silkline._core.model.events import Event, EventLog
 from silkline._core.roster import FullBody
 from silkline._core.runtime.doors import inlined, kernel, rare
@@ -36,7 +36,7 @@ _EVENT_WORDS, _BEND_WORDS = Event.dtype.itemsize // 8, Bend.dtype.itemsize // 8
 _EVENTS = (FullBody.offset_of("log") + EventLog.offset_of("events")) // 8
 _ROPES, _ROPE_WORDS = FullBody.offset_of("ropes") // 8, Rope.dtype.itemsize // 8
 _BENDS = Rope.offset_of("bends") // 8
-# The log and the ropes lie together, and each ends with rows: see `Body`.
+# The log ends with rows, and the ropes follow it: see `Body`.
 _SPANS = 2 * (1 + HANDS) + 1
 
 new_bodies = scratch_maker(FullBody, 1)
@@ -52,12 +52,11 @@ def _span(body: FullBody, number: int) -> tuple[int, int]:
     if number == 1:
         return _EVENTS, _EVENTS + body.log.count * _EVENT_WORDS
     hand = number // 2 - 1
-    rope = _ROPES + hand * _ROPE_WORDS
-    if hand == HANDS:
-        return rope, _BODY_WORDS
-    if number % 2 == 0:
-        return rope, rope + _BENDS
-    return rope + _BENDS, rope + _BENDS + body.ropes[hand].bend_count * _BEND_WORDS
+    bends = _ROPES + hand * _ROPE_WORDS + _BENDS
+    if number % 2 == 1:
+        return bends, bends + body.ropes[hand].bend_count * _BEND_WORDS
+    first = bends - _ROPE_WORDS + MOST_BENDS * _BEND_WORDS if hand > 0 else _ROPES
+    return first, bends if hand < HANDS else _BODY_WORDS
 
 
 @rare

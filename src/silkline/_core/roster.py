@@ -7,7 +7,7 @@ from silkline._core.collision.geometry import Geometry
 from silkline._core.model import hooks
 from silkline._core.model.body import Body, Command
 from silkline._core.model.knobs import Knobs
-from silkline._core.model.names import Mode, Reason
+from silkline._core.model.names import Mode, Reason, is_flying
 from silkline._core.motion.fly import fly
 from silkline._core.motion.forces import stick_direction
 from silkline._core.motion.run import run
@@ -22,21 +22,19 @@ from silkline._core.moves.web import Web
 from silkline._core.moves.whip import Whip, WhipKnobs
 from silkline._core.moves.zip import Zip, ZipKnobs
 from silkline._core.runtime.doors import fills, inlined, kernel
-from silkline._core.runtime.record import CACHE_LINE
 from silkline.spatial.values import Vec3
 
 
 class FullBody(Body):
-    # Every row of a crowd then lies alike in the cache's lines.
-    padded_to = CACHE_LINE
+    cold_from = "wall"
     web: Web
     slingshot: Slingshot
-    perch: Perch
     dive: Dive
     whip: Whip
     zip: Zip
     haul: Haul
     wall: WallRun
+    perch: Perch
 
 
 class MoveKnobs:
@@ -74,16 +72,16 @@ def travel(
     world: Geometry, tuning: FullKnobs, body: FullBody, command: Command, kick: Vec3
 ) -> None:
     """The owner of the mode moves the body. `kick` is the velocity that the forces add."""
-    if body.mode == Mode.GROUND:
+    if is_flying(body.mode):
+        fly(world, tuning, body, kick)
+    elif body.mode == Mode.GROUND:
         run(world, tuning, body, stick_direction(body, command), kick)
     elif body.mode == Mode.PERCH:
         perch.tick(world, tuning, body, kick)
     elif body.mode == Mode.WALL:
         wall.tick(world, tuning, body, command, kick)
-    elif body.mode == Mode.ZIP:
-        zip.tick(world, tuning, body, kick)
     else:
-        fly(world, tuning, body, kick)
+        zip.tick(world, tuning, body, kick)
 
 
 @kernel

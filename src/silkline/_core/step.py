@@ -2,10 +2,9 @@
 
 from silkline._core import roster
 from silkline._core.assist.senses import look_around
-from silkline._core.collision.geometry import NO_PART, SKIN, Geometry
-from silkline._core.collision.slide import shift
+from silkline._core.collision.geometry import NO_PART, SKIN, Geometry, with_clock
 from silkline._core.maths.vector import ZERO, flatten, is_zero, norm
-from silkline._core.model.body import HANDS, Command, capsule_of, is_roped, set_velocity
+from silkline._core.model.body import HANDS, Command, is_roped, set_velocity
 from silkline._core.model.events import forget_told
 from silkline._core.model.frames import has_frames
 from silkline._core.model.modes import fall
@@ -16,14 +15,20 @@ from silkline._core.motion.contact import keep_clear, place, try_to_stand
 from silkline._core.motion.crushed import crawl, forget_ghost
 from silkline._core.motion.intent import read_command
 from silkline._core.motion.plane import keep_to_plane
+from silkline._core.motion.rubbing import fly_through
 from silkline._core.motion.run import check_footing, show_bumps, smooth_bumps
 from silkline._core.motion.timing import join_in, keep_time, seen_by
 from silkline._core.motion.zones import cross_zones, has_zones
-from silkline._core.ropes import energy, wrap
+from silkline._core.ropes import energy, solving, wrap
 from silkline._core.ropes.carried import seat
 from silkline._core.roster import FullBody, FullKnobs
 from silkline._core.runtime.doors import inlined, kernel, rare
-from silkline._core.runtime.record import PIECES, clone, prefetch
+from silkline._core.runtime.record import clone, prefetch
+from silkline.spatial.values import Vec3
+
+# A processor fetches about ten lines at a time, and waits if it is asked for more. So a body is
+# fetched in pieces, and the first of a rope's says whether it is held.
+PIECES, ROPE_PIECES = 6, 5
 
 
 @kernel
@@ -74,24 +79,28 @@ def sense(world: Geometry, tuning: FullKnobs, body: FullBody, command: Command) 
     look_around(world, tuning, body)
 
 
-@kernel
+@rare
+def _take_up_excess(world: Geometry, tuning: FullKnobs, body: FullBody, move: Vec3) -> None:
+    if is_grounded(body.mode) and move.z > norm(flatten(move)):
+        fall(body, Reason.THROWN)
+    elif is_grounded(body.mode):
+        move = flatten(move)
+    start = body.position
+    end = fly_through(world, tuning, body, move, ZERO).position
+    share = energy.affordable_share(tuning, body, end.z - start.z)
+    if share < 1.0 and not is_grounded(body.mode):
+        end = fly_through(world, tuning, body, move * share, ZERO).position
+    place(body, end)
+    energy.pay_for_lift(tuning, body, body.position.z - start.z)
+
+
+@inlined
 def _settle_ropes(world: Geometry, tuning: FullKnobs, body: FullBody) -> None:
-    if not is_roped(body):
-        return
-    move = stages.hold_ropes(tuning, body, tuning.tick)
-    if not is_zero(move):
-        if is_grounded(body.mode) and move.z > norm(flatten(move)):
-            fall(body, Reason.THROWN)
-        elif is_grounded(body.mode):
-            move = flatten(move)
-        start = body.position
-        end = shift(world, capsule_of(tuning), start, move)
-        share = energy.affordable_share(tuning, body, end.z - start.z)
-        if share < 1.0 and not is_grounded(body.mode):
-            end = shift(world, capsule_of(tuning), start, move * share)
-        place(body, end)
-        energy.pay_for_lift(tuning, body, body.position.z - start.z)
-    wrap.wrap_ropes(world, tuning, body)
+    if is_roped(body):
+        excess = solving.hold(tuning, body, tuning.tick)
+        if not is_zero(excess):
+            _take_up_excess(world, tuning, body, excess)
+        wrap.wrap_ropes(world, tuning, body)
 
 
 @kernel
@@ -114,51 +123,57 @@ def _move_parts(world: Geometry, tuning: FullKnobs, body: FullBody) -> None:
     world.clock.time = world.clock.until
 
 
-@kernel
+@inlined
 def _move_body(
-    world: Geometry, tuning: FullKnobs, body: FullBody, command: Command, following: FullBody
+    world: Geometry, tuning: FullKnobs, body: FullBody, command: Command, later: FullBody
 ) -> None:
     kick = stages.gather_forces(tuning, body, command, tuning.tick)
-    _fetch(following, 3)
+    _fetch(later, 2)
     check_footing(tuning, body, kick)
     roster.travel(world, tuning, body, command, kick)
+    _fetch(later, 3)
     _settle_ropes(world, tuning, body)
     roster.react(world, tuning, body, command)
 
 
 @inlined
-def _fetch(following: FullBody, piece: int) -> None:
-    prefetch(following, piece)
+def _fetch(later: FullBody, piece: int) -> None:
+    prefetch(later, piece, PIECES)
+    if piece == PIECES - 1 and later.touch.is_blocked:
+        prefetch(later.face, 0, 1)
     for hand in range(HANDS):
-        rope = following.ropes[hand]
-        if piece == 0:
-            prefetch(rope, 0)
-        elif piece >= PIECES - 2 and rope.held:
-            prefetch(rope, 2 * (PIECES - piece) - 1)
-            prefetch(rope, 2 * (PIECES - piece))
+        rope = later.ropes[hand]
+        if piece == 1:
+            prefetch(rope, 0, ROPE_PIECES)
+        elif piece == PIECES - 1 and rope.held:
+            for rest in range(1, ROPE_PIECES):
+                prefetch(rope, rest, ROPE_PIECES)
 
 
 @kernel
-def step(
-    shared: Geometry, tuning: FullKnobs, body: FullBody, command: Command, following: FullBody
+def step_by_own_clock(
+    own: Geometry, tuning: FullKnobs, body: FullBody, command: Command, later: FullBody
 ) -> None:
-    """A crowd outgrows the cache, so the body that is `following` is fetched between the stages."""
-    _fetch(following, 0)
-    world, start = seen_by(shared, clone(shared.clock), tuning, body), body.position
+    """It sets the clock of the world that it is given, so that must be a copy.
+
+    A crowd outgrows the cache, so a body that comes `later` is fetched between the stages.
+    """
+    _fetch(later, 0)
+    world, start = seen_by(own, own.clock, tuning, body), body.position
     sense(world, tuning, body, command)
-    _fetch(following, 1)
+    _fetch(later, 1)
     if not body.frame.is_crushed:
         roster.act(world, tuning, body, command)
-    _fetch(following, 2)
     wrap.check_ropes(world, tuning, body)
     _move_parts(world, tuning, body)
     lean_goal = lean.goal_before_moving(tuning, body)
     if body.frame.is_crushed:
         crawl(world, tuning, body, forces.stick_direction(body, command))
     else:
-        _move_body(world, tuning, body, command, following)
-    _fetch(following, 4)
+        _move_body(world, tuning, body, command, later)
+    _fetch(later, 4)
     lean.lean(tuning, body, lean_goal)
+    _fetch(later, 5)
     if has_frames(world, body):
         leave_frame(world, tuning, body)
     else:
@@ -172,8 +187,13 @@ def step(
 
 
 @kernel
+def step(shared: Geometry, tuning: FullKnobs, body: FullBody, command: Command) -> None:
+    step_by_own_clock(with_clock(shared, clone(shared.clock)), tuning, body, command, body)
+
+
+@kernel
 def step_in_time(shared: Geometry, tuning: FullKnobs, body: FullBody, command: Command) -> None:
     """A step that the world's time goes on with. Only one thread may be in such a step."""
     join_in(shared, tuning, body)
-    step(shared, tuning, body, command, body)
+    step(shared, tuning, body, command)
     keep_time(shared, tuning, body)

@@ -1,8 +1,8 @@
 """Threads for compiled code that holds no GIL, made to survive a fork."""
 
+import _signal  # type: ignore[import-not-found]
 import math
 import os
-import signal
 import threading
 import weakref
 from collections.abc import Callable, Iterator
@@ -16,7 +16,7 @@ Result = TypeVar("Result")
 
 # Work is handed out in ever smaller slices, down to this share of a thread's, so that the threads
 # end together.
-SMALLEST_SHARE = 1 / 64
+SMALLEST_SHARE = 1 / 40
 MOST_THREADS = 256
 
 _pool = ThreadPoolExecutor(MOST_THREADS, "silkline")
@@ -43,16 +43,17 @@ def new_lock() -> "threading.RLock":
 @contextmanager
 def uninterrupted() -> Iterator[None]:
     """Holds back Ctrl+C until the end of some short work that must not be left half done."""
-    handler = signal.getsignal(signal.SIGINT)
+    # The `signal` module would try to name each handler, which takes a tenth of a crowd's step.
+    handler = _signal.getsignal(_signal.SIGINT)
     if threading.current_thread() is not threading.main_thread() or not callable(handler):
         yield
         return
     presses: list[tuple[int, Any]] = []
-    signal.signal(signal.SIGINT, lambda number, frame: presses.append((number, frame)))
+    _signal.signal(_signal.SIGINT, lambda number, frame: presses.append((number, frame)))
     try:
         yield
     finally:
-        signal.signal(signal.SIGINT, handler)
+        _signal.signal(_signal.SIGINT, handler)
         if presses:
             handler(*presses[0])
 
@@ -83,10 +84,11 @@ def interruptibly(work: Callable[[], Result]) -> Result:
 
 @lru_cache(maxsize=16)
 def _slices(count: int, threads: int) -> list[tuple[int, int]]:
-    cuts, smallest = [0], math.ceil(count / threads * SMALLEST_SHARE)
-    while cuts[-1] < count:
-        cuts.append(min(cuts[-1] + max((count - cuts[-1]) // (2 * threads), smallest), count))
-    return list(pairwise(cuts))
+    smallest = math.ceil(count / threads * SMALLEST_SHARE)
+    cuts, end = [0], count - smallest
+    while cuts[-1] < end:
+        cuts.append(min(cuts[-1] + max((end - cuts[-1]) * 2 // (3 * threads), smallest), end))
+    return list(pairwise([*cuts, count]))
 
 
 def in_slices(work: Callable[[int, int], None], count: int, threads: int) -> None:
@@ -96,7 +98,8 @@ def in_slices(work: Callable[[int, int], None], count: int, threads: int) -> Non
         work(0, count)
         return
     # The threads share one iterator, and the GIL gives each of its slices to only one of them.
-    slices = iter(_slices(count, threads))
+    *shared, last = _slices(count, threads)
+    slices = iter(shared)
 
     def take_slices() -> None:
         for first, end in slices:
@@ -111,9 +114,13 @@ def in_slices(work: Callable[[int, int], None], count: int, threads: int) -> Non
             take_slices()
             raise
         finally:
-            wait(helpers)
-    for helper in helpers:
-        helper.result()
+            try:
+                # The others end meanwhile. To sleep and be woken by them would take longer.
+                work(*last)
+            finally:
+                failures = [helper.exception() for helper in helpers]
+    for failure in filter(None, failures):
+        raise failure
 
 
 def _before_fork() -> None:

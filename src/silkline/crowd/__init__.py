@@ -61,9 +61,9 @@ class Crowd(CrowdInput):
 
     __slots__ = (
         "__weakref__",
+        "_held",
         "_knobs",
         "_lock",
-        "_orders",
         "_store",
         "_tunings",
         "_unfinished",
@@ -84,16 +84,13 @@ class Crowd(CrowdInput):
         self._world, self._lock = world, new_lock()
         # The blocks of rows that have yet to run the present round.
         self._unfinished: deque[Callable[[], None]] = deque()
-        self._store, self._orders = Store(count), Table(batch.Order, count)
+        self._store, self._held = Store(count), Table(batch.Member, count)
         self._tunings: list[Tuning] = []
-        self._renew(np.arange(count), world.time)
+        new = FullBody.blank()
+        new.frame.time = new.frame.last_time = new.frame.level_at = world.time
+        batch.renew_rows(*self._store.tables, new, Table.of(batch.Chosen, row=np.arange(count)))
         self.tuning = Tuning.preset("arcade") if tuning is None else tuning
         self.teleport(positions, velocities, facings)
-
-    def _renew(self, rows: Indices, time: float) -> None:
-        new = FullBody.blank()
-        new.frame.time = new.frame.last_time = new.frame.level_at = time
-        batch.renew_rows(*self._store.tables, new, Table.of(batch.Chosen, row=rows))
 
     def __len__(self) -> int:
         return len(self._store.outlines)
@@ -153,21 +150,31 @@ class Crowd(CrowdInput):
 
         Ctrl+C stops it early. Rows that it leaves behind catch up when the crowd is next used.
         """
-        ticks = checks.whole_number(ticks, "ticks")
-        checks.number(ticks, "ticks", most=MOST_TICKS)
+        # The last step has emptied the cache, so even a check that passes is slow to call.
+        if not (ticks.__class__ is int and 0 <= ticks <= MOST_TICKS):
+            ticks = checks.whole_number(ticks, "ticks")
+            checks.number(ticks, "ticks", most=MOST_TICKS)
+        count = len(self)
         if threads is None:
-            threads = min(cores(), len(self) * ticks // TICKS_A_THREAD) or 1
-        threads = checks.whole_number(threads, "threads", least=1)
-        with self._whole():
-            row = batch.take_orders(self._members, self._orders)
+            threads = min(cores(), count * ticks // TICKS_A_THREAD) or 1
+        elif not (threads.__class__ is int and threads >= 1):
+            threads = checks.whole_number(threads, "threads", least=1)
+        with self._lock:
+            self._finish_round()
+            is_short = ticks == 0 or (count <= BLOCK and count * ticks <= FIRST_ROUND)
+            if not is_short:
+                # The arrays may be written to before every round has run.
+                self._held.memory[:] = self._members.memory
+            wishes = self._members if is_short else self._held
+            row = batch.first_refused(wishes)
             if row != batch.ALL_WELL:
                 self._refuse(row)
-            memory = self._knobs, *self._store.tables, self._members, self._orders
+            memory = self._knobs, *self._store.tables, self._members, wishes
             view = self._world._scene.view
             work = partial(batch.step_rows, view, *memory)
-            if ticks == 0 or (len(self) <= BLOCK and len(self) * ticks <= FIRST_ROUND):
+            if is_short:
                 batch.join_rows(view, self._knobs, *self._store.tables, ticks)
-                in_slices(partial(work, ticks), len(self), threads)
+                in_slices(partial(work, ticks), count, threads)
                 self._keep_time()
             else:
                 self._step_in_rounds(work, ticks, threads)
@@ -330,12 +337,6 @@ class Crowd(CrowdInput):
         with self._whole():
             np.add.at(self._store.outlines["impulse"], chosen, blasts)
 
-    def _forget(self, rows: Indices) -> None:
-        """Make rows as if new. They must be teleported next."""
-        with self._whole():
-            self._renew(rows, self._store.body(0).frame.time)
-            self._members.columns["happened"][rows] = 0
-
     def __getstate__(self) -> dict[str, Any]:
         with self._whole():
             return {
@@ -351,7 +352,7 @@ class Crowd(CrowdInput):
         # Built afresh, because each array is a view of one table's memory.
         self._world, self._lock, self._unfinished = state["world"], new_lock(), deque()
         self._store = state["store"]
-        self._orders = Table(batch.Order, len(self))
+        self._held = Table(batch.Member, len(self))
         CrowdInput.__init__(self, len(self))
         self._members.memory[:] = np.frombuffer(state["members"], np.uint8)
         self._tunings = list(state["tunings"])

@@ -14,6 +14,7 @@ from silkline._core.motion import lean as leaning
 from silkline._core.motion import stages
 from silkline._core.motion.fly import plan_move
 from silkline._core.motion.intent import read_command
+from silkline._core.ropes import solving
 from silkline._core.ropes.grip import tie
 from silkline._core.roster import FullBody, FullKnobs
 from silkline.input import Input
@@ -83,7 +84,7 @@ def rope_step(
     # The caller's `force` lacks the `damper` law's tension, so add it here.
     move = plan_move(knobs, body, (total + body.forces.tension) * (step / knobs.body.mass), step)
     body.position += move
-    move += stages.hold_ropes(knobs, body, step)
+    move += solving.hold(knobs, body, step)
     return RopeStep(move, body.velocity, held.tension)
 
 

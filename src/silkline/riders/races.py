@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from silkline._core.entries import nearest_surface
 from silkline._core.riders import race
+from silkline._core.roster import FullBody
 from silkline._core.runtime.record import Table
 from silkline._system.threads import cores, in_slices
 from silkline.crowd import Crowd
@@ -27,6 +28,8 @@ START_SPACING = 10.0
 # A start has this much room, in metres: more than its jitter can take up.
 START_ROOM = 2.0 * rider.JITTER + 1.0
 ROWS_A_THREAD = 64
+
+_BLANK = FullBody.blank()
 
 Singles = NDArray[np.float32]
 
@@ -70,29 +73,28 @@ class Races:
         length = checks.number(distance, "distance", least=SHORTEST, unit="m")
         world = World.city() if world is None else world
         self.crowd = Crowd(world, np.zeros((count, 3)), tuning=tuning)
-        self._courses = _courses(world, length)
+        self._courses = Table.over(race.Course, _courses(world, length))
         self._racers = Table(race.Racer, count)
         self.racers = self._racers.columns
         self.seconds_a_step = self.ticks / tuning.tick_rate
 
     def start(self, rows: NDArray[np.intp], dice: Sequence[np.random.Generator]) -> None:
         """Put rows on the start, each by its own dice, with no memory of their last race."""
-        draws = np.array([each.random(7) for each in dice]).reshape(-1, 7)
-        courses = self._courses[(draws[:, 0] * len(self._courses)).astype(int)]
-        starts, headings, goals = courses.transpose(1, 0, 2)
-        jitter = rider.JITTER * (2.0 * draws[:, 1:] - 1.0)
-        positions, velocities = starts + jitter[:, :3], headings * rider.START_SPEED + jitter[:, 3:]
-        self.crowd._forget(rows)
-        self.crowd.teleport(positions, velocities, headings, rows=rows)
-        self.racers["goal"][rows], self.racers["heading"][rows] = goals, headings
-        self.racers["distance"][rows] = np.hypot(*(goals - positions)[:, :2].T)
+        draws = np.empty(len(rows), race.Draw.dtype)
+        draws["row"] = rows
+        # All of a draw but its row is shares.
+        for each, shares in zip(dice, draws.view(float).reshape(-1, 8)[:, 1:], strict=True):
+            each.random(out=shares)
+        memory = *self.crowd._store.tables, self.crowd._members, self._racers, self._courses
+        table = Table.over(race.Draw, draws)
+        with self.crowd._whole():
+            race.line_up(*memory, table, _BLANK, rider.START_SPEED, rider.JITTER)
 
     def act(self, actions: ArrayLike, shape: tuple[int, ...]) -> None:
         given = checks.floats(actions, "The action")
         if given.shape != shape:
             raise BadValueError(f"The action must have the shape {shape}, not {given.shape}.")
-        rows = Table.copy_of(race.Action, given.tobytes())
-        race.take_actions(self._racers, self.crowd._members, rows)
+        race.take_actions(self._racers, self.crowd._members, Table.over(race.Action, given))
         self.crowd.step(self.ticks, self.threads)
 
     def observe(self) -> Singles:

@@ -5,8 +5,6 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
 from silkline._core.maths.vector import UP, cross, dot, norm, right_of, unit
-from silkline._core.riders.race import PictureRay, cast_picture
-from silkline._core.runtime.record import Table
 from silkline.spatial.values import Vec3
 from silkline.state import State
 from silkline.world import World
@@ -21,14 +19,13 @@ SUN = np.array([0.6, -0.3, 0.74])
 def _scenery(world: World, eye: Vec3, right: Vec3, look: Vec3, up: Vec3) -> Image.Image:
     down, across = np.indices((HEIGHT, WIDTH)).reshape(2, -1, 1) + 0.5
     sideways = (across - WIDTH / 2) * np.array(right) - (down - HEIGHT / 2) * np.array(up)
-    ways = (np.array(look) + sideways / FOCAL_LENGTH) * VIEW
-    rays = Table.of(PictureRay, way=ways)
-    cast_picture(world._scene.view, eye, rays)
-    share, normals = rays.columns["share"][:, None], rays.columns["normal"]
-    heights = eye.z + ways[:, 2:] * share.clip(max=1.0)
+    ways = np.array(look) + sideways / FOCAL_LENGTH
+    hits = world.raycast_many(eye, ways, VIEW)
+    distances, normals = hits.distances[:, None], hits.normals
+    heights = hits.points[:, 2:]
     walls = np.array(WALL) * np.where(heights % STOREY < STOREY / 3.0, 0.85, 1.0)
     lit = np.where(normals[:, 2:] > 0.5, FLOOR, walls) * (0.75 + 0.25 * normals @ SUN)[:, None]
-    pixels = SKY + (lit - SKY) * np.exp(-share * (VIEW / HAZE))
+    pixels = SKY + (lit - SKY) * np.exp(-distances / HAZE)
     return Image.fromarray(pixels.reshape(HEIGHT, WIDTH, 3).astype(np.uint8))
 
 

@@ -88,4 +88,6 @@ def cast_many(
         row = cast_rays(view, *rays, reach, ends, first, min(first + RAYS_A_CALL, count))
         if row != ALL_CAST:
             raise BadValueError(f"The direction of ray {row} is zero. Give it any other length.")
-    return Hits(ends.columns, dict(parts))
+    # A part may be removed before it is asked for. Keep all, or those met, whichever is quicker.
+    numbers = parts.keys() if len(parts) < count else parts.keys() & ends.columns["part"].tolist()
+    return Hits(ends.columns, {number: parts[number] for number in list(numbers)})

@@ -20,6 +20,7 @@ from silkline._core.collision.geometry import (
     Geometry,
     Mover,
     Node,
+    Outlook,
     PartFlags,
     Triangle,
 )
@@ -38,6 +39,9 @@ USUAL_TICK = 1.0 / 120.0
 MOST_WAITING = 4096
 # As a `PartOrder`.
 pack_order = struct.Struct("2q8d").pack
+
+
+_NO_OUTLOOK = Table(Outlook, 1)
 
 
 class _View(Geometry):
@@ -104,8 +108,8 @@ class Scene:
                 if self._has_new_movers:
                     self._plant_movers()
                 tables = [pool.table for pool in self._pools()]
-                view = _View(*tables[:-1], self.clock, self._tree.root())  # type: ignore[call-arg, arg-type]
-                addresses = (table.address for table in tables)
+                view = _View(*tables[:-1], self.clock, _NO_OUTLOOK[0], self._tree.root())  # type: ignore[call-arg, arg-type]
+                addresses = (table.address for table in [*tables, _NO_OUTLOOK])
                 view._as_parameter_ = handle_to(Geometry, *addresses, view.root)
                 view.pointer = pointer_to(view)
                 if self.mover_rows:

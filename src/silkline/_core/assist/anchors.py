@@ -9,6 +9,7 @@ from silkline._core.assist.grapples import aimed_at, grapple_point, grapple_rows
 from silkline._core.assist.rehearsal import rehearse
 from silkline._core.assist.senses import is_in_sight, street_height
 from silkline._core.collision.geometry import NO_PART, Geometry
+from silkline._core.collision.outlook import ANYWHERE, looking_from, new_outlooks
 from silkline._core.collision.queries import (
     RAY,
     cast,
@@ -17,7 +18,17 @@ from silkline._core.collision.queries import (
     triangle_of,
 )
 from silkline._core.maths.elementary import sin_cos, tan
-from silkline._core.maths.vector import UP, capped, dot, is_longer, norm, right_of, unit
+from silkline._core.maths.vector import (
+    UP,
+    capped,
+    dot,
+    greater,
+    is_longer,
+    lesser,
+    norm,
+    right_of,
+    unit,
+)
 from silkline._core.model.body import LEFT, RIGHT, Body, Command
 from silkline._core.model.knobs import Knobs
 from silkline._core.model.names import Reason, is_grounded
@@ -38,7 +49,7 @@ FOUND_CANDIDATES = 2 * (len(ELEVATIONS) * len(AZIMUTHS) + len(PROBES))
 # And the grapple points that are nearest to the ideal place.
 MOST_CANDIDATES = FOUND_CANDIDATES + 12
 # The most arcs that are rehearsed. Once one is clear, the rest are expected to cost at least this
-# share of the cheapest arc so far, which spares many of them.
+# share of the best arc so far, which spares many of them.
 REHEARSED, HOPED_SHARE = 8, 0.5
 
 # In metres.
@@ -52,8 +63,6 @@ SIDE_LEFT_BY_SWAY = 0.75
 FLATTEST_WEB = 1.25
 # In a low place: the lowest anchor and the flattest web, and what height and reeling count for.
 LOW_ANCHOR, LOW_FLATTEST, LOW_SHARE = 1.0, 3.0, 0.3
-# The skyline is the height of the anchor that is this far down from the highest.
-SKYLINE_RANK = 4
 
 IDEAL_REACH = 8.5
 IDEAL_REACH_SECONDS = 0.85
@@ -232,16 +241,16 @@ def _cheapest_after(candidates: Rows[Candidate], count: int, least: float) -> in
 
 @kernel
 def _skyline(candidates: Rows[Candidate], count: int, street: float) -> float:
-    """One tower does not make a city, so the highest few anchors are passed over."""
-    ceiling = math.inf
-    for _ in range(SKYLINE_RANK):
-        highest = street
-        for index in range(count):
-            height = candidates[index].anchor.z
-            if candidates[index].refusal == Reason.NONE and highest < height < ceiling:
-                highest = height
-        ceiling = highest
-    return ceiling
+    """One tower does not make a city, so the three highest anchors are passed over."""
+    first = second = third = fourth = street
+    for index in range(count):
+        height = candidates[index].anchor.z
+        if candidates[index].refusal == Reason.NONE and height not in (first, second, third):
+            fourth = greater(fourth, lesser(third, height))
+            third = greater(third, lesser(second, height))
+            second = greater(second, lesser(first, height))
+            first = greater(first, height)
+    return fourth
 
 
 @kernel
@@ -274,20 +283,19 @@ def _search(
     if best < 0:
         return nearest_miss, count
 
-    best_cost = cheapest_arc = math.inf
+    best_cost = best_arc = math.inf
     for _ in range(REHEARSED if tuning.assist.rehearsal else 0):
         candidate = candidates[index]
-        # An arc that is dearer than this can change nothing.
-        limit = max(best_cost - candidate.cost, cheapest_arc)
+        # An arc that is dearer than this cannot win.
+        limit = best_cost - candidate.cost
         arc = rehearse(world, tuning, body, command, candidate.anchor, candidate.pivot, limit)
         if arc.impact > 0.0:
             candidate.refusal = Reason.ARC_HITS
         elif arc.seconds_blocked > 0.0:
             candidate.refusal = Reason.BLOCKED
         if candidate.cost + arc.cost < best_cost:
-            best, best_cost = index, candidate.cost + arc.cost
-        cheapest_arc = min(cheapest_arc, arc.cost)
-        hoped = HOPED_SHARE * cheapest_arc if candidates[best].refusal == Reason.OUTSCORED else 0.0
+            best, best_cost, best_arc = index, candidate.cost + arc.cost, arc.cost
+        hoped = HOPED_SHARE * best_arc if candidates[best].refusal == Reason.OUTSCORED else 0.0
         index = _cheapest_after(candidates, count, candidate.cost)
         if index < 0 or candidates[index].cost + hoped >= best_cost:
             break
@@ -306,6 +314,7 @@ def choose(
 ) -> tuple[int, int]:
     """The index of the chosen candidate, or of one that explains the miss; and their number."""
     if is_searching(tuning, command):
+        world = looking_from(world, body.position, ANYWHERE, new_outlooks()[0])
         return _search(world, tuning, body, command, candidates, hand)
     way = command.aim_at - body.position if command.has_aim else command.look
     part, point = aimed_at(world, body.position, unit(way), tuning.rope.range)

@@ -6,13 +6,15 @@ from silkline._core.assist import side_on
 from silkline._core.assist.fit import fitted, lowness
 from silkline._core.maths.vector import (
     ZERO,
+    are_zeros,
+    bits_in,
     capped,
     clamp,
     dot,
     flatten,
+    inverse_root,
     is_longer,
     norm,
-    reject,
     right_of,
     saturate,
     unit,
@@ -104,9 +106,11 @@ def allow_speed(body: Body) -> None:
     body.earned_speed = norm(flatten(body.velocity))
 
 
-@kernel
+@inlined
 def ease_speed_cap(tuning: Knobs, body: Body, seconds: float) -> None:
     """Bring the cap back toward the top speed, after a stumble or a surge."""
+    if are_zeros(bits_in(Vec3(body.surge, body.earned_speed, body.stumble))):
+        return
     on_foot = is_grounded(body.mode)
     fade = tuning.run.acceleration if on_foot else SURGE_FADE + SURGE_DECAY * body.surge
     body.stumble = max(body.stumble - seconds / STUMBLE_SECONDS, 0.0)
@@ -123,11 +127,11 @@ def _overspeed(tuning: Knobs, body: Body) -> float:
 @kernel
 def throttle(tuning: Knobs, body: Body) -> float:
     """The share of the push and the boost that the speed cap lets through."""
-    cut = saturate(1.0 + _overspeed(tuning, body) / FADE_SPEED)
+    cut = saturate(1.0 + _overspeed(tuning, body) * (1.0 / FADE_SPEED))
     return 1.0 - cut * help_from(tuning, tuning.assist.speed_cap)
 
 
-@kernel
+@inlined
 def _steering(tuning: Knobs, body: Body) -> Vec3:
     course = body.intent.course
     side = right_of(course)
@@ -145,8 +149,6 @@ def _steering(tuning: Knobs, body: Body) -> Vec3:
 def guidance(tuning: Knobs, body: Body) -> Vec3:
     """Steering, wall avoidance, the brake and settling, for a body off the ground."""
     assist, intent = tuning.assist, body.intent
-    if assist.strength == 0.0:
-        return ZERO
     total = ZERO
     if is_chaining(body) and intent.effort > 0.0 and not body.modifiers.steers_itself:
         steering = _steering(tuning, body) if assist.steering else ZERO
@@ -187,7 +189,7 @@ def wanted_clearance(tuning: Knobs, body: Body, anchor_height: float) -> float:
     return clearance * (1.0 + CLIMB_CLEARANCE * body.intent.climb)
 
 
-@kernel
+@inlined
 def _reel(tuning: Knobs, body: Body, rope: Rope, seconds: float) -> None:
     strength = help_from(tuning, tuning.assist.reel)
     pivot, low = pivot_of(rope), lowness(tuning, body, rope.anchor.z)
@@ -243,12 +245,14 @@ def tend(tuning: Knobs, body: Body, rope: Rope, seconds: float) -> None:
         firm = max(CATCH_PULL, 2.0 * tuning.body.gravity)
         firm *= body.modifiers.firmness * body.modifiers.firmness
         share = (
-            1.0 if body.modifiers.holds_length else min((rope.age + seconds) / CATCH_SECONDS, 1.0)
+            1.0
+            if body.modifiers.holds_length
+            else min((rope.age + seconds) * (1.0 / CATCH_SECONDS), 1.0)
         )
         rope.strongest_pull = firm * share / softness
 
 
-@kernel
+@inlined
 def limit_jolt(tuning: Knobs, body: Body, others: Vec3) -> None:
     """Soften the soft ropes further, where their pull would add to the other accelerations."""
     most = max(MOST_JOLT, 4.0 * tuning.body.gravity) / tuning.assist.strength
@@ -259,7 +263,7 @@ def limit_jolt(tuning: Knobs, body: Body, others: Vec3) -> None:
         if is_soft and (
             rope.strongest_pull > most or is_longer(others, most - rope.strongest_pull)
         ):
-            outward = unit(body.position - pivot_of(rope))
-            across = reject(others, outward)
-            room = math.sqrt(max(most * most - dot(across, across), 0.0))
-            rope.strongest_pull = clamp(dot(others, outward) + room, 0.0, rope.strongest_pull)
+            from_pivot = body.position - pivot_of(rope)
+            along = dot(others, from_pivot) * inverse_root(max(dot(from_pivot, from_pivot), 1e-100))
+            room = math.sqrt(max(most * most - dot(others, others) + along * along, 0.0))
+            rope.strongest_pull = clamp(along + room, 0.0, rope.strongest_pull)

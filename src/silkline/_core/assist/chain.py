@@ -40,12 +40,27 @@ def _loftiness(body: Body) -> float:
     height = (
         body.position.z - body.senses.street_height - CLIMB_HEIGHT * max(body.intent.climb, 0.0)
     )
-    return saturate((height - LOW_HEIGHT) / HEIGHT_RANGE) * (1.0 - max(body.intent.climb, 0.0))
+    return saturate((height - LOW_HEIGHT) * (1.0 / HEIGHT_RANGE)) * (
+        1.0 - max(body.intent.climb, 0.0)
+    )
 
 
 @kernel
 def climb_degrees(body: Body) -> float:
     return math.degrees(atan2(body.velocity.z, norm(flatten(body.velocity))))
+
+
+@kernel
+def _is_steep(tuning: Knobs, body: Body, low: float) -> bool:
+    enough = (
+        tuning.flow.release_angle
+        - FLATTER_WHEN_HIGH * _loftiness(body)
+        + STEEPER_WHEN_CLIMBING * body.intent.climb
+    )
+    enough = fitted(enough, min(LOW_RELEASE, enough), low)
+    # An angle is less than its tangent, which most often spares working it out.
+    is_flat = body.velocity.z < math.radians(enough) * norm(flatten(body.velocity))
+    return not (enough > 0.0 and is_flat) and climb_degrees(body) > enough
 
 
 @kernel
@@ -55,22 +70,15 @@ def is_spent(tuning: Knobs, body: Body, rope: Rope) -> bool:
         return False
     from_pivot = body.position - pivot_of(rope)
     past, ridden = dot(from_pivot, body.intent.course), rope.driven_for / tuning.flow.leisure
-    steep_enough = (
-        tuning.flow.release_angle
-        - FLATTER_WHEN_HIGH * _loftiness(body)
-        + STEEPER_WHEN_CLIMBING * body.intent.climb
-    )
+    # A hidden web is kept until the body rises: to let go while falling would drop it.
+    if ridden > LONGEST_SWING or (rope.blocked_for >= LONGEST_BLOCKED and body.velocity.z > 0.0):
+        return True
+    if past <= 0.0:
+        return False
     low = lowness(tuning, body, rope.anchor.z)
-    steep_enough = fitted(steep_enough, min(LOW_RELEASE, steep_enough), low)
-    furthest = fitted(_FURTHEST_TANGENT, LOW_FURTHEST, low)
-    shortest = fitted(SHORTEST_SWING, LOW_SHORTEST, low)
-    return (
-        ridden > LONGEST_SWING
-        or (past > 0.0 and past > -from_pivot.z * furthest)
-        or (past > 0.0 and ridden > shortest and climb_degrees(body) > steep_enough)
-        # A hidden web is kept until the body rises: to let go while falling would drop it.
-        or (rope.blocked_for >= LONGEST_BLOCKED and body.velocity.z > 0.0)
-    )
+    if past > -from_pivot.z * fitted(_FURTHEST_TANGENT, LOW_FURTHEST, low):
+        return True
+    return ridden > fitted(SHORTEST_SWING, LOW_SHORTEST, low) and _is_steep(tuning, body, low)
 
 
 @kernel

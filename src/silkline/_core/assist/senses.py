@@ -4,7 +4,8 @@ from silkline._core.assist import side_on
 from silkline._core.assist.assists import HELD, is_chaining
 from silkline._core.assist.whiskers import wall_push
 from silkline._core.collision.geometry import Geometry
-from silkline._core.collision.queries import RAY, cast
+from silkline._core.collision.outlook import ANYWHERE, looking_from, new_outlooks
+from silkline._core.collision.queries import NO_TRIANGLE, RAY, cast, first_on_ray
 from silkline._core.maths.vector import DOWN, ZERO, unit
 from silkline._core.model.body import HANDS, Body, tether_of
 from silkline._core.model.knobs import Knobs
@@ -42,7 +43,7 @@ def street_height(world: Geometry, tuning: Knobs, body: Body) -> float:
 @kernel
 def is_in_sight(world: Geometry, position: Vec3, anchor: Vec3) -> bool:
     web = anchor - position
-    return not cast(world, RAY, position, web - unit(web) * ANCHOR_MARGIN).found
+    return first_on_ray(world, position, web - unit(web) * ANCHOR_MARGIN).triangle == NO_TRIANGLE
 
 
 @inlined
@@ -58,7 +59,7 @@ def look_around(world: Geometry, tuning: Knobs, body: Body) -> None:
 
 @rare
 def _look(world: Geometry, tuning: Knobs, body: Body) -> None:
-    senses = body.senses
+    senses, world = body.senses, looking_from(world, body.position, ANYWHERE, new_outlooks()[0])
     senses.next_look, senses.room_ahead = LOOK_INTERVAL, 0.0
     senses.street_height = street_height(world, tuning, body)
     if tuning.body.side_on:

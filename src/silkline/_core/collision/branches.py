@@ -7,15 +7,18 @@ only which triangles are looked at, and never a result.
 import math
 from typing import NamedTuple
 
-from silkline._core.collision.geometry import Branch, Geometry
-from silkline._core.maths.vector import clamp, greater, lesser
+from silkline._core.collision.geometry import OUTLOOK_BRANCHES, Branch, Geometry
+from silkline._core.maths.vector import greater, lesser
 from silkline._core.runtime.doors import inlined, kernel
 from silkline._core.runtime.fours import (
     Four,
+    four_from,
     four_of,
     greater_each,
+    inverse_each,
     lesser_each,
     lowest_slot,
+    signed_like,
     which_at_most,
 )
 from silkline._core.runtime.record import Float32, Int32, Record, Rows, scratch_maker, viewer
@@ -26,8 +29,9 @@ SLOTS = 4
 # minus how many it has. NOTHING is the leaf with none.
 LEAF_STRIDE = 8
 NOTHING = 0
-# Three for each level of the deepest tree: see `bvh.MOST_UNEVEN_LEVELS` and `part_tree`.
-MOST_WAITING = 320
+# An outlook's, and three for each level of the deepest tree: see `bvh.MOST_UNEVEN_LEVELS` and
+# `part_tree`.
+MOST_WAITING = SLOTS * OUTLOOK_BRANCHES + 320
 
 # Twice the share of a number that rounding it to 32 bits can change it by.
 ROUNDING = 1.0 / (1 << 23)
@@ -53,6 +57,7 @@ class _Bound(Record):
 
 
 new_waiting = scratch_maker(Waiting, MOST_WAITING)
+_new_entries = scratch_maker(_Bounds, OUTLOOK_BRANCHES)
 _bounds_of, _bound_of = viewer(_Bounds), viewer(_Bound)
 
 
@@ -95,11 +100,16 @@ def _over(value: float) -> float:
 
 
 @kernel
+def empty_slot(branch: Branch, slot: int) -> None:
+    branch.children[slot].number = NOTHING
+    for bound in range(6):
+        _bound_of(branch)[bound * SLOTS + slot].value = math.inf if bound < 3 else -math.inf
+
+
+@kernel
 def empty_out(branch: Branch) -> None:
     for slot in range(SLOTS):
-        branch.children[slot].number = NOTHING
-        for bound in range(6):
-            _bound_of(branch)[bound * SLOTS + slot].value = math.inf if bound < 3 else -math.inf
+        empty_slot(branch, slot)
 
 
 @kernel
@@ -108,6 +118,13 @@ def put_child(branch: Branch, slot: int, child: int, low: Vec3, high: Vec3) -> N
     for axis in range(3):
         _bound_of(branch)[axis * SLOTS + slot].value = _under(low[axis])
         _bound_of(branch)[(axis + 3) * SLOTS + slot].value = _over(high[axis])
+
+
+@inlined
+def copy_child(target: Branch, place: int, source: Branch, slot: int) -> None:
+    target.children[place].number = source.children[slot].number
+    for bound in range(0, 6 * SLOTS, SLOTS):
+        _bound_of(target)[bound + place].value = _bound_of(source)[bound + slot].value
 
 
 @kernel
@@ -119,28 +136,37 @@ def box_in(branch: Branch, slot: int) -> tuple[Vec3, Vec3]:
 
 
 @inlined
-def _course(axis: int, low: float, high: float, move: float) -> _Course:
+def _spread(four: Four, slot: int) -> Four:
+    return four_of(1.0 * four[slot])
+
+
+@inlined
+def _course(axis: int, front: Four, back: Four, slowness: Four) -> _Course:
     # Without a branch, as the sign of a move cannot be foretold.
-    slowness = clamp(1.0 / move, -SLOWEST, SLOWEST) if move != 0.0 else SLOWEST
-    middle, reach = (low + high) * 0.5, (high - low) * 0.5
-    reach = math.copysign(reach + (abs(middle) + reach) * ROUNDING, slowness)
-    flip = 3 * (slowness < 0.0)
+    flip = 3 * (which_at_most(slowness, four_of(0.0)) >> axis & 1)
     return _Course(
-        four_of(middle + reach),
-        four_of(middle - reach),
-        four_of(slowness * UNDERSTATED),
-        four_of(slowness),
+        _spread(front, axis),
+        _spread(back, axis),
+        _spread(slowness * four_of(UNDERSTATED), axis),
+        _spread(slowness, axis),
         axis + flip,
         axis + 3 - flip,
     )
 
 
 @inlined
-def moving_box(low: Vec3, high: Vec3, move: Vec3) -> MovingBox:
+def moving_box(centre: Vec3, extent: Vec3, move: Vec3) -> MovingBox:
+    """`extent` is half of its size."""
+    middle, reach = four_from(*centre), four_from(*extent)
+    slowness = inverse_each(four_from(*move))
+    slowness = lesser_each(greater_each(slowness, four_of(-SLOWEST)), four_of(SLOWEST))
+    margin = (signed_like(middle, four_of(1.0)) + reach) * four_of(2.0 * ROUNDING)
+    reach = signed_like(reach + margin, slowness)
+    front, back = middle + reach, middle - reach
     return (
-        _course(0, low.x, high.x, move.x),
-        _course(1, low.y, high.y, move.y),
-        _course(2, low.z, high.z, move.z),
+        _course(0, front, back, slowness),
+        _course(1, front, back, slowness),
+        _course(2, front, back, slowness),
     )
 
 
@@ -181,7 +207,7 @@ def _met(branch: Branch, box: MovingBox, limit: Four) -> tuple[int, Four]:
 
 
 @inlined
-def _squared_gaps(branch: Branch, box: StillBox) -> Four:
+def squared_gaps(branch: Branch, box: StillBox) -> Four:
     low_x, low_y, low_z, high_x, high_y, high_z = box
     x = greater_each(greater_each(branch.low_x - high_x, low_x - branch.high_x), four_of(0.0))
     y = greater_each(greater_each(branch.low_y - high_y, low_y - branch.high_y), four_of(0.0))
@@ -215,6 +241,25 @@ def _take_least(
 
 
 @inlined
+def begin_cast(world: Geometry, box: MovingBox, waiting: Rows[Waiting]) -> int:
+    """`begin_walk` for the fixed parts, from the world's outlook if it has one."""
+    outlook, entries, slots = world.outlook, _new_entries(), 0
+    if outlook.count == 0:
+        return begin_walk(waiting, world.root)
+    for row in range(outlook.count):
+        met, entries[row].each = _met(outlook.branches[row], box, four_of(1.0))
+        slots |= met << (SLOTS * row)
+    depth = 0
+    # An outlook lists the furthest first, roughly, and so the nearest is entered first.
+    while slots != 0:
+        slot = lowest_slot(slots)
+        waiting[depth].child = outlook.branches[slot >> 2].children[slot & 3].number
+        waiting[depth].measure = _bound_of(entries[0])[slot].value
+        slots, depth = slots & (slots - 1), depth + 1
+    return depth
+
+
+@inlined
 def next_leaf_met(
     world: Geometry, box: MovingBox, limit: float, waiting: Rows[Waiting], depth: int
 ) -> tuple[int, int]:
@@ -244,7 +289,7 @@ def next_leaf_near(
         depth -= 1
         child = waiting[depth].child if waiting[depth].measure <= limit else NOTHING
         while child > NOTHING:
-            gaps = _squared_gaps(world.branches[child], box)
+            gaps = squared_gaps(world.branches[child], box)
             slots = which_at_most(gaps, limits)
             if slots == 0:
                 break
@@ -260,9 +305,9 @@ def around(world: Geometry, centre: Vec3, reach: float) -> Geometry:
     root, box = world.root, still_box(centre, centre)
     limits = four_of(reach * reach * (1.0 / UNDERSTATED))
     while root > NOTHING:
-        slots = which_at_most(_squared_gaps(world.branches[root], box), limits)
+        slots = which_at_most(squared_gaps(world.branches[root], box), limits)
         if slots & (slots - 1) != 0:
             break
         root = world.branches[root].children[lowest_slot(slots)].number if slots else NOTHING
-    nodes, branches, triangles, parts, movers, clock, _ = world
-    return Geometry(nodes, branches, triangles, parts, movers, clock, root)
+    nodes, branches, triangles, parts, movers, clock, outlook, _ = world
+    return Geometry(nodes, branches, triangles, parts, movers, clock, outlook, root)

@@ -96,8 +96,10 @@ def _round_fan(apex: Vec3, start: Vec3, end: Vec3) -> tuple[Vec3, Vec3, Vec3]:
 def _snag_in(
     world: Geometry, tree: Tree | None, apex: Vec3, start: Vec3, end: Vec3, best: Snag
 ) -> Snag:
-    fan = _round_fan(seen_from(tree, apex), seen_from(tree, start), seen_from(tree, end))
-    box, waiting = moving_box(*fan), new_waiting()
+    low, high, move = _round_fan(
+        seen_from(tree, apex), seen_from(tree, start), seen_from(tree, end)
+    )
+    box, waiting = moving_box((low + high) * 0.5, (high - low) * 0.5, move), new_waiting()
     depth, spare = begin_walk(waiting, root_of(world, tree)), new_triangles()[0]
     while True:
         leaf, depth = next_leaf_met(world, box, 1.0, waiting, depth)
@@ -157,11 +159,23 @@ def _least_gap(one: Vec3, other: Vec3, start: Vec3, end: Vec3) -> float:
     return dot(offset, axis) + lesser(dot(line, axis), 0.0) - greater(dot(edge, axis), 0.0)
 
 
+@kernel
+def _may_be_within(one: Vec3, other: Vec3, start: Vec3, end: Vec3, reach: float) -> bool:
+    """By the gap between the two segments' whole lines, which needs no root and no quotient."""
+    edge, line = other - one, end - start
+    across = cross(edge, line)
+    gap, squared = dot(start - one, across), dot(across, across)
+    # Between lines that are all but parallel, rounding could turn `across` any way.
+    return gap * gap <= reach * reach * squared or squared < 1e-12 * dot(edge, edge) * dot(
+        line, line
+    )
+
+
 @rare
 def room_round(world: Geometry, start: Vec3, end: Vec3, most: float) -> float:
     """No edge of a fixed part is nearer than this to a segment."""
     extent = Vec3(most, most, most)
-    box, waiting = moving_box(start - extent, start + extent, end - start), new_waiting()
+    box, waiting = moving_box(start, extent, end - start), new_waiting()
     room, depth = most, begin_walk(waiting, world.root)
     while room > SKIN:
         leaf, depth = next_leaf_met(world, box, 1.0, waiting, depth)
@@ -176,5 +190,6 @@ def room_round(world: Geometry, start: Vec3, end: Vec3, most: float) -> float:
             if lesser(first, last) < room and greater(first, last) > -room:
                 for side in range(3):
                     one, other = _side(triangle, side)
-                    room = lesser(room, _least_gap(one, other, start, end))
+                    if _may_be_within(one, other, start, end, room):
+                        room = lesser(room, _least_gap(one, other, start, end))
     return room

@@ -16,6 +16,8 @@ NO_PART = NO_MOVER = 0
 # As `Clock.only`. There NO_PART means all the fixed parts.
 EVERY_PART, EVERY_MOVER = -1, -2
 MOST_MOTIONS = 8
+# One number has a bit for each of their children.
+OUTLOOK_BRANCHES = 15
 # By this kind, a snapshot's part numbers are found and checked.
 PartNumber = Annotated[Int32, "part"]
 # Three times a triangle's place within its part, plus its side. Kernels check it as they use it.
@@ -44,6 +46,13 @@ class Branch(Record):
     high_y: Four
     high_z: Four
     children: Annotated[Rows[Child], 4]
+
+
+class Outlook(Record):
+    """The fixed parts as they lie round a point: see `outlook.py`. With no branches it is none."""
+
+    branches: Annotated[Rows[Branch], OUTLOOK_BRANCHES]
+    count: int
 
 
 class Node(Record):
@@ -155,14 +164,15 @@ class Geometry(NamedTuple):
     parts: Rows[PartFlags]
     movers: Rows[Mover]
     clock: Clock
+    outlook: Outlook
     # The child that queries of the fixed parts start from.
     root: int
 
 
 @kernel
 def with_clock(world: Geometry, clock: Clock) -> Geometry:
-    nodes, branches, triangles, parts, movers, _, root = world
-    return Geometry(nodes, branches, triangles, parts, movers, clock, root)
+    nodes, branches, triangles, parts, movers, _, outlook, root = world
+    return Geometry(nodes, branches, triangles, parts, movers, clock, outlook, root)
 
 
 class Capsule(NamedTuple):

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from silkline._core.collision.branches import (
     NOTHING,
+    begin_cast,
     begin_walk,
     moving_box,
     new_waiting,
@@ -28,7 +29,7 @@ from silkline._core.collision.triangle import ray_fraction, separation, sweep_fr
 from silkline._core.maths.quaternion import inverse, rotate
 from silkline._core.maths.vector import ZERO, dot, greater
 from silkline._core.runtime.doors import inlined, kernel, rare
-from silkline._core.runtime.record import scratch_maker
+from silkline._core.runtime.record import prefetch, scratch_maker
 from silkline.spatial.values import Vec3
 
 NO_TRIANGLE = -1
@@ -55,7 +56,7 @@ class Tree(NamedTuple):
     pose: Pose
 
 
-class _First(NamedTuple):
+class First(NamedTuple):
     share: float
     triangle: int
     part: int
@@ -119,19 +120,24 @@ def _is_before(part: int, triangle: int, other_part: int, other_triangle: int) -
 
 @inlined
 def _cast_in(
-    world: Geometry, tree: Tree | None, shape: Capsule, start: Vec3, move: Vec3, first: _First
-) -> _First:
+    world: Geometry, tree: Tree | None, shape: Capsule, start: Vec3, move: Vec3, first: First
+) -> First:
     centre, extent, way = seen_from(tree, start), half_size(shape), move
     if tree is not None:
         back = inverse(tree.pose.rotation)
         extent, way = extent_of(back, extent), rotate(back, move)
-    box, waiting = moving_box(centre - extent, centre + extent, way), new_waiting()
-    depth, spare = begin_walk(waiting, root_of(world, tree)), new_triangles()[0]
+    box, waiting = moving_box(centre, extent, way), new_waiting()
+    spare = new_triangles()[0]
+    if tree is None:
+        depth = begin_cast(world, box, waiting)
+    else:
+        depth = begin_walk(waiting, root_of(world, tree))
     best, best_index, best_part = first
     while True:
         leaf, depth = next_leaf_met(world, box, best, waiting, depth)
         if leaf == NOTHING:
-            return _First(best, best_index, best_part)
+            return First(best, best_index, best_part)
+        prefetch(world.triangles[triangles_of(leaf)[1] - 1], 0, 1)
         for each in range(*triangles_of(leaf)):
             triangle = triangle_in(world, tree, each, spare)
             if shape.radius == 0.0:
@@ -148,8 +154,8 @@ def _cast_in(
 
 @rare
 def _cast_at_movers(
-    world: Geometry, shape: Capsule, start: Vec3, move: Vec3, first: _First
-) -> _First:
+    world: Geometry, shape: Capsule, start: Vec3, move: Vec3, first: First
+) -> First:
     lanes, stack = lanes_of(start - half_size(shape), start + half_size(shape), move), new_stack()
     row, depth = next_mover(world, lanes, stack, begin_search(world, stack))
     while row != NO_MOVER:
@@ -164,8 +170,8 @@ def half_size(shape: Capsule) -> Vec3:
 
 
 @inlined
-def _first_met(world: Geometry, shape: Capsule, start: Vec3, move: Vec3) -> _First:
-    first = _First(1.0, NO_TRIANGLE, NO_PART)
+def _first_met(world: Geometry, shape: Capsule, start: Vec3, move: Vec3) -> First:
+    first = First(1.0, NO_TRIANGLE, NO_PART)
     if sees_fixed_parts(world):
         first = _cast_in(world, None, shape, start, move, first)
     if world.clock.mover_count > 0:
@@ -174,8 +180,14 @@ def _first_met(world: Geometry, shape: Capsule, start: Vec3, move: Vec3) -> _Fir
 
 
 @kernel
+def first_on_ray(world: Geometry, start: Vec3, move: Vec3) -> First:
+    """A ray's `cast`, for a caller that needs no point and no normal."""
+    return _first_met(world, RAY, start, move)
+
+
+@kernel
 def _cast_ray(world: Geometry, start: Vec3, move: Vec3) -> Contact:
-    share, index, part = _first_met(world, RAY, start, move)
+    share, index, part = first_on_ray(world, start, move)
     if index == NO_TRIANGLE:
         return nothing_within(1.0)
     face = triangle_of(world, part, index, new_triangles()[0]).normal
@@ -239,6 +251,7 @@ def nearest_in(
         leaf, depth = next_leaf_near(world, box, greater(best.measure, 0.0), waiting, depth)
         if leaf == NOTHING:
             return best
+        prefetch(world.triangles[triangles_of(leaf)[1] - 1], 0, 1)
         for each in range(*triangles_of(leaf)):
             triangle = triangle_in(world, tree, each, spare)
             if needs_web and not world.parts[triangle.part].takes_web:

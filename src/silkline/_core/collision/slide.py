@@ -16,7 +16,7 @@ from silkline._core.maths.vector import (
     reject,
     unit,
 )
-from silkline._core.runtime.doors import kernel, rare
+from silkline._core.runtime.doors import inlined, kernel, rare
 from silkline.spatial.values import Vec3
 
 MOST_SLIDES = 8
@@ -54,13 +54,20 @@ def _is_allowed(motion: Vec3, planes: Planes) -> bool:
     return min(dot(motion, planes[0]), dot(motion, planes[1]), dot(motion, planes[2])) >= margin
 
 
+@inlined
+def clip_to_one(motion: Vec3, plane: Vec3) -> Vec3:
+    into = dot(motion, plane)
+    is_allowed = into >= 0.0 or (into > -PARALLEL and _is_allowed(motion, (plane, ZERO, ZERO)))
+    return motion if is_allowed else motion - plane * into
+
+
 @kernel
 def clip(motion: Vec3, planes: Planes) -> Vec3:
     """The nearest motion that enters none of the planes: along one, along a crease, or none."""
+    if is_zero(planes[1]):
+        return clip_to_one(motion, planes[0])
     if _is_allowed(motion, planes):
         return motion
-    if is_zero(planes[1]):
-        return reject(motion, planes[0])
     best = ZERO
     for index in range(3):
         plane, crease = planes[index], unit(cross(planes[index], planes[(index + 1) % 3]))

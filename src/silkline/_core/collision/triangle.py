@@ -76,10 +76,9 @@ def _edge_to_spine(start: Vec3, end: Vec3, centre: Vec3, half_spine: float) -> t
     return start + edge * along, offset + UP * height - edge * along
 
 
-@kernel
-def separation(triangle: Triangle, centre: Vec3, half_spine: float) -> Separation:
-    face = triangle.normal
-    height = dot(centre - triangle.a, face)
+@inlined
+def from_plane(corner: Vec3, face: Vec3, centre: Vec3, half_spine: float) -> Separation:
+    height = dot(centre - corner, face)
     if height < 0.0 or (height == 0.0 and face.z < 0.0):
         face, height = -face, -height
     clearance = height - half_spine * abs(face.z)
@@ -87,15 +86,27 @@ def separation(triangle: Triangle, centre: Vec3, half_spine: float) -> Separatio
         foot = centre - UP * math.copysign(half_spine, face.z) - face * clearance
     else:
         foot = centre - UP * (height / face.z)
-    if covers(triangle, foot):
-        return Separation(clearance, foot, face)
+    return Separation(clearance, foot, face)
 
+
+@inlined
+def from_edges(triangle: Triangle, centre: Vec3, half_spine: float) -> tuple[Vec3, Vec3]:
+    """As `_edge_to_spine`, for the nearest edge."""
     a, b, c = triangle.a, triangle.b, triangle.c
     point, gap = _edge_to_spine(a, b, centre, half_spine)
     for start, end in ((b, c), (c, a)):
         other_point, other_gap = _edge_to_spine(start, end, centre, half_spine)
         if dot(other_gap, other_gap) < dot(gap, gap):
             point, gap = other_point, other_gap
+    return point, gap
+
+
+@kernel
+def separation(triangle: Triangle, centre: Vec3, half_spine: float) -> Separation:
+    plane = from_plane(triangle.a, triangle.normal, centre, half_spine)
+    if covers(triangle, plane.point):
+        return plane
+    face, (point, gap) = plane.normal, from_edges(triangle, centre, half_spine)
     distance = norm(gap)
     # Level with the face, use its exact normal: a seam must not tilt it.
     if distance < TOUCHING or dot(gap, face) > distance * ALIGNED:

@@ -2,15 +2,14 @@
 
 import math
 
-from silkline._core.maths.elementary import acos, atan2, cos, sin, sin_cos
-from silkline._core.maths.vector import UP, cross, dot, norm, right_of, unit
+from silkline._core.maths.elementary import acos, atan2, sin_cos
+from silkline._core.maths.vector import UP, cross, dot, inverse_root, norm, right_of, unit
 from silkline._core.runtime.doors import inlined, kernel
 from silkline.spatial.values import Quat, Vec3
 
 NO_TURN = Quat(1.0, 0.0, 0.0, 0.0)
-# Within this half angle, in radians, a straight blend is within 1e-5 of the slerp, and quicker.
-NEAR = 0.06
-_NEAR_COSINE = cos(NEAR)
+# While 1 - cos of the half angle is under this, two terms of a series are within 1e-5 of the slerp.
+NEAR = 0.025
 
 
 @kernel
@@ -26,22 +25,32 @@ def normalised(q: Quat) -> Quat:
     return Quat(q.w / size, q.x / size, q.y / size, q.z / size)
 
 
-@kernel
-def from_frame(right: Vec3, forward: Vec3, up: Vec3) -> Quat:
-    """The rotation that takes +X, +Y and +Z to these three."""
+@inlined
+def scaled_from_frame(right: Vec3, forward: Vec3, up: Vec3) -> tuple[Quat, float]:
+    """`from_frame`, times some length; and the square of that, if the frame is true."""
     # Each branch starts from the largest component, so that none is lost to rounding.
     trace = right.x + forward.y + up.z
     wx, wy, wz = forward.z - up.y, up.x - right.z, right.y - forward.x
     xy, xz, yz = forward.x + right.y, up.x + right.z, up.y + forward.z
     if trace > 0.0:
-        q = Quat(1.0 + trace, wx, wy, wz)
+        largest = 1.0 + trace
+        q = Quat(largest, wx, wy, wz)
     elif right.x > forward.y and right.x > up.z:
-        q = Quat(wx, 1.0 + 2.0 * right.x - trace, xy, xz)
+        largest = 1.0 + 2.0 * right.x - trace
+        q = Quat(wx, largest, xy, xz)
     elif forward.y > up.z:
-        q = Quat(wy, xy, 1.0 + 2.0 * forward.y - trace, yz)
+        largest = 1.0 + 2.0 * forward.y - trace
+        q = Quat(wy, xy, largest, yz)
     else:
-        q = Quat(wz, xz, yz, 1.0 + 2.0 * up.z - trace)
-    return normalised(q)
+        largest = 1.0 + 2.0 * up.z - trace
+        q = Quat(wz, xz, yz, largest)
+    return q, 4.0 * largest
+
+
+@kernel
+def from_frame(right: Vec3, forward: Vec3, up: Vec3) -> Quat:
+    """The rotation that takes +X, +Y and +Z to these three."""
+    return normalised(scaled_from_frame(right, forward, up)[0])
 
 
 @kernel
@@ -49,26 +58,44 @@ def upright(heading: Vec3) -> Quat:
     return from_frame(right_of(heading), heading, UP)
 
 
+@kernel
+def _weights_of_far_turn(cosine: float, share: float, most: float) -> tuple[float, float]:
+    """Angles are halves here."""
+    # The angle's square is at least twice 1 - cos, which often shows that the limit decides.
+    is_limited = 2.0 * (1.0 - cosine) * share * share >= most * most
+    sine_taken, cosine_taken = sin_cos(most if is_limited else min(acos(cosine) * share, most))
+    sine = math.sqrt(1.0 - cosine * cosine)
+    return sine * cosine_taken - cosine * sine_taken, sine_taken
+
+
 @inlined
+def turn_toward_scaled(
+    start: Quat, goal: Quat, squared: float, share: float, most_radians: float
+) -> Quat:
+    """`turn_toward`, for a goal whose length is the root of `squared`."""
+    along = start.w * goal.w + start.x * goal.x + start.y * goal.y + start.z * goal.z
+    size, most = math.sqrt(squared), most_radians / 2.0
+    # This is `size` times 1 - cos.
+    gap = size - abs(along)
+    if gap < NEAR * size and gap * ((2.0 + NEAR) * share * share) < most * most * size:
+        keep = (1.0 - share) * squared
+        take = share * size + gap * (share * (1.0 - 2.0 * share) * (1.0 / 3.0))
+    elif gap < 1e-14:
+        return start
+    else:
+        keep, take = _weights_of_far_turn(abs(along) / size, share, most)
+        keep *= size
+    take = math.copysign(take, along)
+    w, x = start.w * keep + goal.w * take, start.x * keep + goal.x * take
+    y, z = start.y * keep + goal.y * take, start.z * keep + goal.z * take
+    shrink = inverse_root((w * w + x * x) + (y * y + z * z))
+    return Quat(w * shrink, x * shrink, y * shrink, z * shrink)
+
+
+@kernel
 def turn_toward(start: Quat, goal: Quat, share: float, most_radians: float) -> Quat:
     """Slerp by `share` of the short way from `start` to `goal`, but no more than an angle."""
-    cosine = start.w * goal.w + start.x * goal.x + start.y * goal.y + start.z * goal.z
-    if abs(cosine) > _NEAR_COSINE and NEAR * share < most_radians / 2.0:
-        keep, take = 1.0 - share, math.copysign(share, cosine)
-    else:
-        half_angle = acos(min(abs(cosine), 1.0))
-        if half_angle < 1e-7:
-            return start
-        half_turn = min(half_angle * share, most_radians / 2.0)
-        keep, take = sin(half_angle - half_turn), math.copysign(sin(half_turn), cosine)
-    return normalised(
-        Quat(
-            start.w * keep + goal.w * take,
-            start.x * keep + goal.x * take,
-            start.y * keep + goal.y * take,
-            start.z * keep + goal.z * take,
-        )
-    )
+    return turn_toward_scaled(start, goal, 1.0, share, most_radians)
 
 
 @kernel

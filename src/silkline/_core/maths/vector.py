@@ -2,7 +2,7 @@
 
 import math
 
-from silkline._core.runtime.doors import kernel
+from silkline._core.runtime.doors import inlined, kernel
 from silkline._core.runtime.record import bits_of
 from silkline.spatial.values import Vec3
 
@@ -36,9 +36,31 @@ def is_longer(a: Vec3, length: float) -> bool:
 
 
 @kernel
+def bits_in(a: Vec3) -> int:
+    return bits_of(a.x) | bits_of(a.y) | bits_of(a.z)
+
+
+@kernel
+def are_zeros(bits: int) -> bool:
+    """For the bits of some floats, joined by `|`. It takes a third of the work of a length."""
+    return bits & _ALL_BUT_THE_SIGN == 0
+
+
+@kernel
 def is_zero(a: Vec3) -> bool:
-    """By its bits, apart from the signs, which takes a third of the work of a length."""
-    return (bits_of(a.x) | bits_of(a.y) | bits_of(a.z)) & _ALL_BUT_THE_SIGN == 0
+    return are_zeros(bits_in(a))
+
+
+@kernel
+def inverse_root(value: float) -> float:
+    """The root and the quotient are worked out side by side. `value` is well above zero."""
+    return math.sqrt(value) * (1.0 / value)
+
+
+@kernel
+def quick_unit(a: Vec3) -> Vec3:
+    """`unit`, a little less exactly, for a vector that is known not to be tiny."""
+    return a * inverse_root(dot(a, a))
 
 
 @kernel
@@ -53,6 +75,12 @@ def direction_of(a: Vec3) -> Vec3:
     """`a`, which is not zero but may be too small to square, at length 1."""
     scaled = a / max(abs(a.x), abs(a.y), abs(a.z))
     return scaled / norm(scaled)
+
+
+@inlined
+def as_direction(a: Vec3) -> Vec3:
+    """`direction_of`, but one that is a direction already is left as it is."""
+    return a if abs(dot(a, a) - 1.0) < 4e-15 else direction_of(a)
 
 
 @kernel

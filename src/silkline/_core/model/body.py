@@ -9,7 +9,7 @@ from silkline._core.model.events import EventLog
 from silkline._core.model.knobs import Knobs
 from silkline._core.model.names import Mode, Reason
 from silkline._core.runtime.doors import kernel
-from silkline._core.runtime.record import Record, Rows
+from silkline._core.runtime.record import CACHE_LINE, Record, Rows
 from silkline.spatial.values import Quat, Vec3
 
 LEFT, RIGHT = 0, 1
@@ -64,6 +64,7 @@ class Leeway(Record):
 
 
 class Rope(Record):
+    padded_to, cold_from = CACHE_LINE, "bends"
     held: bool
     # The assists chose it, so they may reel it, soften it and let it go.
     assisted: bool
@@ -81,9 +82,6 @@ class Rope(Record):
     is_seated: bool
     part: PartNumber
     tension: float
-    released_for: Reason
-    anchor_velocity: Vec3
-    pivot_offset: Vec3
     length: float
     reel_speed: float
     # In m/s^2. Where the body needs more than this, the rope pays out.
@@ -91,24 +89,28 @@ class Rope(Record):
     age: float
     driven_for: float
     blocked_for: float
-    # How much longer the anchor moves, and the age at which a game last moved it.
+    # How much longer the anchor moves.
     anchor_seconds: float
-    anchor_moved_at: float
-    last_end: Vec3
-    # In kg, for a loose thing. Zero is a fixed one, whose rope `is_firm` while it is held.
-    anchor_mass: float
-    # Where the game last said that a loose thing was.
-    anchor_told: Vec3
-    # The anchor in its part's own frame, once `is_seated`.
-    local_anchor: Vec3
+    anchor_velocity: Vec3
+    pivot_offset: Vec3
     lag: Lag
     leeway: Leeway
+    last_end: Vec3
     # The length from the anchor to the last bend.
     wrapped: float
     # It lies where the point of a bend before the first would: see `tether_of`.
     anchor: Vec3
     bend_count: Annotated[int, range(MOST_BENDS + 1)]
     bends: Annotated[Rows[Bend], MOST_BENDS]
+    released_for: Reason
+    # The age at which a game last moved the anchor.
+    anchor_moved_at: float
+    # In kg, for a loose thing. Zero is a fixed one, whose rope `is_firm` while it is held.
+    anchor_mass: float
+    # Where the game last said that a loose thing was.
+    anchor_told: Vec3
+    # The anchor in its part's own frame, once `is_seated`.
+    local_anchor: Vec3
 
 
 class Forces(Record):
@@ -128,12 +130,13 @@ class Forces(Record):
 class Footing(Record):
     """The floor that the body stands on, or last stood on."""
 
-    normal: Vec3
-    height: float
-    part: PartNumber
+    cold_from = "bumped_rise"
     # What steps and bumps added to the velocity in the last tick, and the upward speed that gave.
     bump: Vec3
     bumped_rise: float
+    normal: Vec3
+    height: float
+    part: PartNumber
 
 
 class Senses(Record):
@@ -202,7 +205,6 @@ class Modifiers(Record):
 class Towline(Record):
     """A web that a move pulls the body along. It is drawn, but no rope law acts on it."""
 
-    is_cold = True
     is_out: bool
     anchor: Vec3
     part: PartNumber
@@ -218,33 +220,45 @@ class Touch(Record):
     velocity: Vec3
 
 
+class LoneFace(Record):
+    """A fixed triangle's plane. No edge, and no other triangle, is within `room` of `centre`."""
+
+    revision: Revision
+    room: float
+    centre: Vec3
+    corner: Vec3
+    normal: Vec3
+    part: PartNumber
+
+
 class Frame(Record):
     """What the body rides or hangs from. Within a tick, `Body.velocity` is relative to this."""
 
+    cold_from = "part"
     velocity: Vec3
-    # The part of the body's velocity that a pushing surface has already turned into a move.
-    shove: Vec3
-    # The point of `carrier` that last carried the body, in the world and in that part's own frame.
-    point: Vec3
-    local_point: Vec3
     # The world's time as this body has it, at the end and at the start of the last tick; and the
     # world's own time when this body was last level with it.
     time: float
     last_time: float
     level_at: float
-    # How long the body has held on to nothing.
-    adrift_for: float
-    part: PartNumber
-    carrier: PartNumber
-    # A part that has closed right through the body, and is not solid to it until they are apart.
-    ghost: PartNumber
-    # What last crushed the body, and how long the body has had room since.
-    crusher: PartNumber
-    free_for: float
     knows_carrier: bool
     is_crushed: bool
     is_pushed: bool
     was_pushed: bool
+    # A part that has closed right through the body, and is not solid to it until they are apart.
+    ghost: PartNumber
+    part: PartNumber
+    carrier: PartNumber
+    # The part of the body's velocity that a pushing surface has already turned into a move.
+    shove: Vec3
+    # The point of `carrier` that last carried the body, in the world and in that part's own frame.
+    point: Vec3
+    local_point: Vec3
+    # How long the body has held on to nothing.
+    adrift_for: float
+    # What last crushed the body, and how long the body has had room since.
+    crusher: PartNumber
+    free_for: float
 
 
 class Inside(Record):
@@ -272,14 +286,13 @@ class Outline(Record):
 class Body(Outline):
     """What every body has. `roster.FullBody` adds the memory of each move."""
 
+    cold = ("towline", "face")
     time: float
     forces: Forces
     intent: Intent
     modifiers: Modifiers
-    footing: Footing
-    touch: Touch
-    frame: Frame
     senses: Senses
+    touch: Touch
     external_force: Vec3
     # The `frame` lean's last forward, and the `euler` lean's (pitch, yaw, roll).
     facing: Vec3
@@ -301,6 +314,8 @@ class Body(Outline):
     is_new: bool
     # Another engine does the colliding, so the step passes through everything.
     is_carried: bool
+    # From when a tick's forces are gathered: see `ropes/rigid.py`.
+    has_plain_rope: bool
     # No surface is within this distance of the spine, in that revision of the world, and a capsule
     # of that size overlaps none.
     clearance: float
@@ -309,7 +324,10 @@ class Body(Outline):
     cleared_spine: float
     # These come last, as most ticks read little of them. `packing.py` relies on their order.
     zones: Zones
+    footing: Footing
+    frame: Frame
     towline: Towline
+    face: LoneFace
     log: EventLog
     ropes: Annotated[Rows[Rope], HANDS]
 

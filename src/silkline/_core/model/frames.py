@@ -16,7 +16,7 @@ from silkline.spatial.values import Vec3
 def change_frame(body: Body, velocity: Vec3) -> Vec3:
     """The body goes on as before, seen from another frame. Returns what that adds to a velocity."""
     change = body.frame.velocity - velocity
-    body.frame.velocity = velocity
+    body.frame.velocity, body.has_plain_rope = velocity, False
     body.velocity += change
     for hand in range(HANDS):
         body.ropes[hand].lag.velocity += change

@@ -11,7 +11,7 @@ from silkline._core.collision.floor import (
 from silkline._core.collision.geometry import NO_PART, SKIN, TOUCHING, Geometry
 from silkline._core.collision.poses import surface_velocity
 from silkline._core.collision.queries import nearest
-from silkline._core.collision.slide import FLYING, Slid, clip, depenetrate, slide, with_velocity
+from silkline._core.collision.slide import Slid, clip, depenetrate, slide, with_velocity
 from silkline._core.collision.triangle import ALIGNED
 from silkline._core.maths.vector import ZERO, dot, flatten, is_longer, lesser, norm, reject
 from silkline._core.model.body import Body, capsule_of
@@ -20,6 +20,7 @@ from silkline._core.model.frames import board, foot_of
 from silkline._core.model.knobs import Knobs
 from silkline._core.model.modes import allow_jump, change_mode
 from silkline._core.model.names import EventKind, Mode, Reason, is_falling, is_flying, is_grounded
+from silkline._core.motion.rubbing import fly_through
 from silkline._core.runtime.doors import inlined, kernel, rare
 from silkline.spatial.values import Vec3
 
@@ -164,7 +165,7 @@ def sweep(world: Geometry, tuning: Knobs, body: Body, move: Vec3) -> Slid:
 
     It takes the frame of what it meets, and `body.touch.velocity` is how it arrived in that.
     """
-    slid = slide(world, capsule_of(tuning), body.position, move, body.velocity, FLYING)
+    slid = fly_through(world, tuning, body, move, body.velocity)
     place(body, slid.position)
     if slid.blocked and is_longer(board(world, body, slid.part, slid.position), 0.0):
         slid = with_velocity(slid, clip(body.velocity, (slid.normal, ZERO, ZERO)))
@@ -184,6 +185,7 @@ def _land(
     world: Geometry, tuning: Knobs, body: Body, start: Vec3, move: Vec3, arrival: Vec3, share: float
 ) -> bool:
     """The body has slid through `move`, whose first touch was after `share` of it."""
+    world = within_a_move(world, tuning, body, 2.0 * norm(move))
     floor = feel_for_floor(world, tuning, start + move * share, SKIN / 10.0)
     if not floor.found or floor.touch_normal.z > ALIGNED or arrival.z >= 0.0:
         return try_to_stand(world, tuning, body, SKIN / 10.0)
@@ -202,7 +204,7 @@ def _land(
 @inlined
 def sweep_and_land(world: Geometry, tuning: Knobs, body: Body, move: Vec3) -> None:
     if is_in_the_open(tuning, body, move):
-        place(body, body.position + move)
+        body.position, body.clearance = body.position + move, body.clearance - norm(move)
         body.touch.is_blocked = False
     else:
         _sweep_and_land_nearby(world, tuning, body, move)
@@ -210,8 +212,7 @@ def sweep_and_land(world: Geometry, tuning: Knobs, body: Body, move: Vec3) -> No
 
 @rare
 def _sweep_and_land_nearby(world: Geometry, tuning: Knobs, body: Body, move: Vec3) -> None:
-    start, world = body.position, within_a_move(world, tuning, body, norm(move))
-    slid = sweep(world, tuning, body, move)
+    start, slid = body.position, sweep(world, tuning, body, move)
     before, has_bounced = body.touch.velocity, dot(slid.velocity, slid.normal) > LEAST_BOUNCE / 2.0
     if (
         slid.is_borne

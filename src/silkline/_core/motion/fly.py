@@ -8,7 +8,7 @@ from silkline._core.model.knobs import Knobs
 from silkline._core.model.names import Mode, is_falling
 from silkline._core.motion.contact import sweep_and_land
 from silkline._core.ropes.energy import affordable_speed
-from silkline._core.ropes.loose import restrain_all
+from silkline._core.ropes.solving import restrain
 from silkline._core.runtime.doors import inlined, kernel
 from silkline.spatial.values import Vec3
 
@@ -33,20 +33,19 @@ def plan_move(tuning: Knobs, body: Body, kick: Vec3, seconds: float) -> Vec3:
         floor = min(body.velocity.z, -fastest) if body.modifiers.keeps_fall else -fastest
         drop = max(drop, floor - velocity.z)
     body.unroped_energy = energy_of(tuning, velocity, body.position.z)
-    body.forces.gravity = UP * (drop * tuning.body.mass / seconds)
+    body.forces.gravity = UP * (drop * (tuning.body.mass / seconds))
     later = UP * (drop / 2.0)
     velocity += later
-    if body.mode == Mode.SWING and not tuning.rope.is_damper:
+    if body.mode == Mode.SWING:
         # On a rope every force comes in halves, or one that lifts would make the tension flicker.
-        velocity = restrain_all(tuning, body, velocity - kick * 0.5, ZERO, seconds)
-        later += kick * 0.5
-    elif body.mode == Mode.SWING:
-        velocity = restrain_all(tuning, body, velocity, ZERO, seconds)
+        held_back = kick * (0.0 if tuning.rope.is_damper else 0.5)
+        velocity = restrain(tuning, body, velocity - held_back, ZERO, seconds)
+        later += held_back
     body.velocity = velocity + later
     return velocity * seconds
 
 
-@kernel
+@inlined
 def fly(world: Geometry, tuning: Knobs, body: Body, kick: Vec3) -> None:
     sweep_and_land(world, tuning, body, plan_move(tuning, body, kick, tuning.tick))
     if body.touch.is_blocked and is_falling(body.mode) and not has_frames(world, body):

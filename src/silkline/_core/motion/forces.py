@@ -6,10 +6,15 @@ from silkline._core.maths.vector import (
     DOWN,
     EAST,
     ZERO,
+    are_zeros,
+    bits_in,
     capped,
+    clamp,
     dot,
     flatten,
+    is_longer,
     norm,
+    quick_unit,
     right_of,
     saturate,
     unit,
@@ -40,17 +45,23 @@ SCRAMBLE_SECONDS, SCRAMBLE, SCRAMBLE_SPEED = 0.6, 6.0, 1.5
 
 
 @kernel
+def _stick(command: Command) -> Vec3:
+    return Vec3(command.move_right, command.move_forward, 0.0)
+
+
+@kernel
 def stick_direction(body: Body, command: Command) -> Vec3:
     """Where the stick points in the world, at most 1 long."""
-    heading = body.intent.heading
-    return capped(heading * command.move_forward + right_of(heading) * command.move_right, 1.0)
+    heading, stick = body.intent.heading, capped(_stick(command), 1.0)
+    return heading * stick.y + right_of(heading) * stick.x
 
 
 @kernel
 def _is_boosting(tuning: Knobs, body: Body, rope: Rope) -> bool:
     if tuning.swing.boosts_descent:
         return dot(unit(body.velocity), DOWN) > tuning.swing.boost_cosine
-    return unit(pivot_of(rope) - body.position).z > tuning.swing.boost_cosine
+    to_pivot = pivot_of(rope) - body.position
+    return to_pivot.z > tuning.swing.boost_cosine * norm(to_pivot)
 
 
 @rare
@@ -82,30 +93,39 @@ def _add_push_and_boost(tuning: Knobs, body: Body, command: Command) -> None:
         push *= way * command.move_forward if taut else 0.0
         boost = push * saturate(way * dot(body.velocity, body.intent.heading) / BOOST_ONSET)
     forces.push = flatten(command.look) * (swing.push * push * way)
-    forces.boost = unit(body.velocity) * (swing.boost * boost) if boosting else ZERO
+    if boosting and is_longer(body.velocity, 1e-100):
+        forces.boost = quick_unit(body.velocity) * (swing.boost * boost)
 
 
 @inlined
 def _swing_forces(tuning: Knobs, body: Body, command: Command) -> Vec3:
-    forces, swing = body.forces, tuning.swing
-    tension = _damper_tension(tuning, body) if tuning.rope.is_damper else ZERO
-    forces.tension += tension
+    forces, swing, total = body.forces, tuning.swing, ZERO
+    if tuning.rope.is_damper:
+        total = _damper_tension(tuning, body)
+        forces.tension += total
     if command.move_forward > 0.0 or body.intent.is_reversed or not swing.needs_stick:
         _add_push_and_boost(tuning, body, command)
-    right = rotate(body.rotation, EAST) if swing.steers_by_body else right_of(body.intent.heading)
-    forces.steering = right * (swing.steering * command.move_right)
-    return tension + forces.push + forces.boost + forces.steering
+        total = total + forces.push + forces.boost
+    if command.move_right != 0.0:
+        heading = body.intent.heading
+        right = rotate(body.rotation, EAST) if swing.steers_by_body else right_of(heading)
+        forces.steering = right * (swing.steering * command.move_right)
+        total += forces.steering
+    return total
 
 
-@kernel
+@inlined
 def _air_control(tuning: Knobs, body: Body, command: Command, seconds: float) -> Vec3:
     """Toward the stick, up to running speed. It never brakes what already goes that way."""
-    wish = stick_direction(body, command)
-    direction = unit(wish)
+    heading, stick = body.intent.heading, _stick(command)
+    if not is_longer(stick, 1e-100):
+        return ZERO
+    way, effort = quick_unit(stick), min(norm(stick), 1.0)
+    direction = heading * way.y + right_of(heading) * way.x
     speed = dot(body.velocity, direction)
-    push = min(max(tuning.run.speed * norm(wish) - speed, 0.0) / seconds, tuning.run.air_control)
+    push = clamp((tuning.run.speed * effort - speed) * (1.0 / seconds), 0.0, tuning.run.air_control)
     if body.since_touch < SCRAMBLE_SECONDS and tuning.run.air_control < SCRAMBLE:
-        push = max(push, min((SCRAMBLE_SPEED * norm(wish) - speed) / seconds, SCRAMBLE))
+        push = max(push, min((SCRAMBLE_SPEED * effort - speed) / seconds, SCRAMBLE))
     return direction * push
 
 
@@ -121,24 +141,27 @@ def add_up(tuning: Knobs, body: Body, command: Command, seconds: float) -> Vec3:
     forces, modifiers, mass = body.forces, body.modifiers, tuning.body.mass
     for hand in range(HANDS):
         body.ropes[hand].tension = 0.0
-    swing = control = drag = assist = ZERO
-    if is_roped(body):
-        swing = _swing_forces(tuning, body, command)
-    elif is_falling(body.mode):
-        stick = ZERO if modifiers.steers_itself else _air_control(tuning, body, command, seconds)
-        control = (stick + modifiers.acceleration) * mass
+    swing = _swing_forces(tuning, body, command) if is_roped(body) else ZERO
+    others = ZERO
+    if not are_zeros(bits_in(body.external_force) | bits_in(body.zones.force)):
+        others = body.external_force + body.zones.force
+        forces.external += others
     if is_flying(body.mode):
         if tuning.body.drag > 0.0:
             # Capped, so that no blast is strong enough for drag to reverse it.
             slowing = min(tuning.body.drag * norm(body.velocity), 0.5 / seconds) * modifiers.drag
-            drag = body.velocity * (-slowing * mass)
-        assist = assists.guidance(tuning, body) * mass
-    forces.drag, forces.assist = drag, assist
-    outside = body.external_force + body.zones.force
-    forces.external += outside
-    forces.control += control
-    if body.mode == Mode.SWING and tuning.assist.strength > 0.0:
-        assists.limit_jolt(
-            tuning, body, (swing + drag + assist) / mass + DOWN * tuning.body.gravity
-        )
-    return (swing + (outside + drag + assist + control)) * (seconds / mass)
+            forces.drag = body.velocity * (-slowing * mass)
+            others += forces.drag
+        if tuning.assist.strength > 0.0:
+            forces.assist = assists.guidance(tuning, body) * mass
+            others += forces.assist
+            if body.mode == Mode.SWING:
+                own = (swing + forces.drag + forces.assist) * (1.0 / mass)
+                assists.limit_jolt(tuning, body, own + DOWN * tuning.body.gravity)
+        if is_falling(body.mode) and not is_roped(body):
+            steers = not modifiers.steers_itself
+            stick = _air_control(tuning, body, command, seconds) if steers else ZERO
+            control = (stick + modifiers.acceleration) * mass
+            forces.control += control
+            others += control
+    return (swing + others) * (seconds / mass)

@@ -3,7 +3,7 @@
 import math
 
 from silkline._core.assist.assists import HELD, help_from
-from silkline._core.maths.vector import flatten, is_longer, norm, right_of, saturate, unit
+from silkline._core.maths.vector import flatten, is_longer, norm, right_of, unit
 from silkline._core.model.body import Body, Command, Intent
 from silkline._core.model.buttons import BUTTONS
 from silkline._core.model.knobs import Knobs
@@ -43,19 +43,25 @@ def _read_buttons(intent: Intent, command: Command) -> None:
 @inlined
 def read_command(tuning: Knobs, body: Body, command: Command) -> None:
     intent, right, forward = body.intent, command.move_right, command.move_forward
-    if is_longer(flatten(command.look), 1e-9):
-        intent.heading = unit(flatten(command.look))
+    level = flatten(command.look)
+    if is_longer(level, 1e-9):
+        intent.heading = flatten(level / norm(level))
     intent.course = intent.heading
     can_reverse = command.swing and help_from(tuning, tuning.assist.turn_round) > 0.0
     intent.is_reversed = can_reverse and forward < -PULLED_BACK
     if intent.is_reversed:
         intent.course, forward = -intent.heading, -forward
+    effort = max(forward, 0.0)
     if right != 0.0:
         intent.course = unit(intent.course + right_of(intent.heading) * (STICK_TURN * right))
-    intent.effort = min(norm(Vec3(right, max(forward, 0.0), 0.0)), 1.0)
+        effort = norm(Vec3(right, effort, 0.0))
+    intent.effort = min(effort, 1.0)
     intent.is_moving = max(intent.effort, -forward) > HELD
-    steepness = saturate((abs(command.look.z) - LEVEL_LOOK) / (STEEP_LOOK - LEVEL_LOOK))
-    intent.climb = math.copysign(steepness, command.look.z)
+    intent.climb, steepness = 0.0, abs(command.look.z) - LEVEL_LOOK
+    if steepness > 0.0:
+        intent.climb = math.copysign(
+            min(steepness / (STEEP_LOOK - LEVEL_LOOK), 1.0), command.look.z
+        )
     intent.is_dead_ahead = command.move_forward > 0.7 and abs(right) < 0.3
     _read_buttons(intent, command)
     if intent.pressed.jump:

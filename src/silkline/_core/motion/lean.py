@@ -8,8 +8,9 @@ from silkline._core.maths.quaternion import (
     normalised,
     product,
     rotate,
+    scaled_from_frame,
     turn_of,
-    turn_toward,
+    turn_toward_scaled,
 )
 from silkline._core.maths.vector import (
     EAST,
@@ -21,10 +22,11 @@ from silkline._core.maths.vector import (
     flatten,
     is_longer,
     norm,
+    quick_unit,
     reject,
     unit,
 )
-from silkline._core.model.body import HANDS, Body, has_lone_rope, lone_rope, tether_of
+from silkline._core.model.body import LEFT, RIGHT, Body, tether_of
 from silkline._core.model.knobs import Knobs
 from silkline._core.model.names import Mode, is_flying
 from silkline._core.runtime.doors import inlined, kernel, rare
@@ -35,45 +37,51 @@ HEADING_SPEED = 0.5
 
 
 @inlined
-def hanging_up(body: Body) -> Vec3:
-    """Along the webs that are seen, or as a move tilts it."""
-    total = ZERO
-    if body.mode == Mode.SWING and has_lone_rope(body):
-        total = tether_of(lone_rope(body)) - body.position
-    elif body.mode == Mode.SWING:
-        for hand in range(HANDS):
-            if body.ropes[hand].held:
-                total += unit(tether_of(body.ropes[hand]) - body.position)
-    else:
+def _overhead(body: Body) -> Vec3:
+    """Along the webs that are seen, or as a move tilts it. It has any length."""
+    left, right = body.ropes[LEFT], body.ropes[RIGHT]
+    if body.mode != Mode.SWING:
         total = UP + body.tilt
-    return unit(total) if is_longer(total, 0.1) else UP
+    elif not left.held:
+        total = tether_of(right) - body.position
+    elif not right.held:
+        total = tether_of(left) - body.position
+    else:
+        total = unit(tether_of(left) - body.position) + unit(tether_of(right) - body.position)
+    return total if is_longer(total, 0.1) else UP
 
 
-@kernel
-def _forward(body: Body, up: Vec3) -> Vec3:
-    travel = reject(body.velocity, up)
-    is_travelling = is_longer(travel, HEADING_SPEED)
-    if is_travelling and not (is_flying(body.mode) and dot(travel, body.intent.heading) < 0.0):
-        return unit(travel)
-    kept = reject(body.facing, up)
-    if not is_longer(kept, 1e-3):
-        kept = cross(up, rotate(body.rotation, EAST))
-    if not is_longer(kept, 1e-3):
-        kept = cross(up, EAST if abs(up.x) < 0.9 else UP)
+@rare
+def _right_by_rotation(body: Body, up: Vec3) -> Vec3:
+    """For a body that faces along its own up."""
+    right = reject(rotate(body.rotation, EAST), up)
+    return right if is_longer(right, 1e-3) else reject(EAST if abs(up.x) < 0.9 else UP, up)
+
+
+@inlined
+def _right(body: Body, overhead: Vec3) -> Vec3:
+    """It has any length, so that it need not wait for that of `overhead`."""
+    by_travel, squared = cross(body.velocity, overhead), dot(overhead, overhead)
+    is_travelling = dot(by_travel, by_travel) > HEADING_SPEED * HEADING_SPEED * squared
+    if is_travelling and not (
+        is_flying(body.mode) and dot(by_travel, cross(body.intent.heading, overhead)) < 0.0
+    ):
+        return by_travel
+    kept = cross(body.facing, overhead)
+    if not dot(kept, kept) > 1e-6 * squared:
+        kept = _right_by_rotation(body, unit(overhead))
     # On the backswing the body keeps facing as it did.
-    return unit(travel if is_travelling and dot(travel, kept) >= 0.0 else kept)
+    return by_travel if is_travelling and dot(by_travel, kept) >= 0.0 else kept
 
 
 @kernel
 def _lean_by_frame(tuning: Knobs, body: Body) -> None:
-    up = hanging_up(body)
-    body.facing = _forward(body, up)
-    body.rotation = turn_toward(
-        body.rotation,
-        from_frame(cross(body.facing, up), body.facing, up),
-        tuning.lean_share,
-        math.radians(tuning.lean.max_turn_rate) * tuning.tick,
-    )
+    overhead = _overhead(body)
+    up, right = quick_unit(overhead), quick_unit(_right(body, overhead))
+    body.facing = forward = cross(up, right)
+    goal, squared = scaled_from_frame(right, forward, up)
+    most = math.radians(tuning.lean.max_turn_rate) * tuning.tick
+    body.rotation = turn_toward_scaled(body.rotation, goal, squared, tuning.lean_share, most)
 
 
 @kernel
@@ -115,7 +123,7 @@ def _euler_target(body: Body) -> Vec3:
     yaw = atan2(velocity.y, velocity.x)
     if body.mode != Mode.SWING:
         return Vec3(0.0, yaw if norm(flatten(velocity)) > HEADING_SPEED else body.euler.y, 0.0)
-    up = _swap_axes(hanging_up(body))
+    up = _swap_axes(unit(_overhead(body)))
     hint = unit(cross(up, unit(velocity)))
     pitch, _, roll = _euler_of(unit(cross(hint, up)), up)
     return Vec3(pitch, yaw, roll)

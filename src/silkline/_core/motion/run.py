@@ -36,7 +36,8 @@ from silkline._core.motion.contact import (
 )
 from silkline._core.motion.strides import plan_stride
 from silkline._core.ropes.laws import is_taut
-from silkline._core.ropes.loose import restrain_all, yielding
+from silkline._core.ropes.loose import yielding
+from silkline._core.ropes.solving import restrain
 from silkline._core.runtime.doors import kernel, rare
 from silkline.spatial.values import Vec3
 
@@ -142,7 +143,7 @@ def run(world: Geometry, tuning: Knobs, body: Body, stick: Vec3, kick: Vec3) -> 
     body.forces.gravity = UP * (-tuning.body.gravity * tuning.body.mass)
     body.velocity = velocity + stride
     if is_roped(body):
-        body.velocity = restrain_all(tuning, body, body.velocity, normal, seconds)
+        body.velocity = restrain(tuning, body, body.velocity, normal, seconds)
 
     start, distance = body.position, norm(body.velocity) * seconds
     strides = stride_count(distance, tuning.body.radius / 2.0)

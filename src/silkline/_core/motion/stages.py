@@ -12,9 +12,8 @@ from silkline._core.maths.vector import ZERO
 from silkline._core.model.body import HANDS, Body, Command, is_roped
 from silkline._core.model.hooks import modify
 from silkline._core.model.knobs import Knobs
-from silkline._core.model.names import is_grounded
 from silkline._core.motion import forces
-from silkline._core.ropes import energy, laws, strain
+from silkline._core.ropes import rigid, strain
 from silkline._core.ropes.reel import reel_if_asked
 from silkline._core.runtime.doors import inlined
 from silkline.spatial.values import Vec3
@@ -34,7 +33,7 @@ def update_modifiers(tuning: Knobs, body: Body) -> None:
 @inlined
 def _tend_rope(tuning: Knobs, body: Body, command: Command, hand: int, seconds: float) -> None:
     rope = body.ropes[hand]
-    if command.reel != 0.0 or not rope.assisted:
+    if command.reel != 0.0 or (not rope.assisted and rope.reel_speed != 0.0):
         reel_if_asked(tuning, body, command, hand, seconds)
     if rope.assisted:
         assists.tend(tuning, body, rope, seconds)
@@ -54,15 +53,7 @@ def gather_forces(tuning: Knobs, body: Body, command: Command, seconds: float) -
     for hand in range(HANDS):
         if body.ropes[hand].held:
             _tend_rope(tuning, body, command, hand, seconds)
-    if is_roped(body):
+    body.has_plain_rope = rigid.has_plain_rope(tuning, body)
+    if is_roped(body) and not body.has_plain_rope:
         strain.ease(tuning, body, seconds)
     return forces.add_up(tuning, body, command, seconds)
-
-
-@inlined
-def hold_ropes(tuning: Knobs, body: Body, seconds: float) -> Vec3:
-    """After the move. Returns a further move, which takes up what a rope is too short by."""
-    laws.hold(tuning, body, body.footing.normal if is_grounded(body.mode) else ZERO, seconds)
-    if body.modifiers.keeps_energy and not body.touch.is_blocked:
-        energy.restore(tuning, body)
-    return laws.excess(tuning, body, seconds)

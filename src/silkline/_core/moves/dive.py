@@ -15,7 +15,7 @@ from silkline._core.model.knobs import Group, knob, option
 from silkline._core.model.modes import announce, change_mode, fall
 from silkline._core.model.names import EventKind, Mode, Reason
 from silkline._core.motion.fly import energy_of
-from silkline._core.runtime.doors import kernel
+from silkline._core.runtime.doors import inlined, kernel, rare
 from silkline._core.runtime.record import Record
 
 if TYPE_CHECKING:
@@ -103,11 +103,25 @@ def _looping_length(tuning: FullKnobs, body: FullBody, rope: Rope) -> float:
     return length if length > LEAST_SHARE_LEFT * free_length(rope) else math.inf
 
 
-@kernel
+@inlined
 def modify(tuning: FullKnobs, body: FullBody) -> None:
-    modifiers = body.modifiers
     if body.dive.remembered > 0.0:
-        modifiers.keeps_fall, modifiers.wants_flat_web = True, _has_speed_to_keep(tuning, body)
+        _remember(tuning, body)
+    if body.mode == Mode.DIVE or body.dive.is_swinging:
+        _modify(tuning, body)
+
+
+@rare
+def _remember(tuning: FullKnobs, body: FullBody) -> None:
+    body.modifiers.keeps_fall, body.modifiers.wants_flat_web = (
+        True,
+        _has_speed_to_keep(tuning, body),
+    )
+
+
+@rare
+def _modify(tuning: FullKnobs, body: FullBody) -> None:
+    modifiers = body.modifiers
     if body.mode == Mode.DIVE:
         modifiers.acceleration += DOWN * tuning.dive.acceleration
         modifiers.drag, modifiers.skips_brake = 0.0, True

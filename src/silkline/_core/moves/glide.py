@@ -24,7 +24,7 @@ from silkline._core.maths.vector import (
 from silkline._core.model.knobs import Group, knob, option
 from silkline._core.model.modes import announce, change_mode, fall
 from silkline._core.model.names import EventKind, Mode, Reason
-from silkline._core.runtime.doors import kernel
+from silkline._core.runtime.doors import inlined, kernel, rare
 from silkline.spatial.values import Vec3
 
 if TYPE_CHECKING:
@@ -65,8 +65,14 @@ def end(body: FullBody, reason: Reason) -> None:
     announce(body, EventKind.GLIDE_END, reason, NO_PART)
 
 
-@kernel
+@inlined
 def act(tuning: FullKnobs, body: FullBody) -> None:
+    if body.intent.down.glide or body.mode == Mode.GLIDE:
+        _act(tuning, body)
+
+
+@rare
+def _act(tuning: FullKnobs, body: FullBody) -> None:
     intent = body.intent
     is_asked = intent.down.glide and tuning.glide.enabled
     if is_asked and intent.pressed.glide:
@@ -100,10 +106,14 @@ def _bending(tuning: FullKnobs, body: FullBody, way: Vec3, speed: float) -> Vec3
     return above * lift + side * clamp(TURN_RATE * off * norm(flatten(body.velocity)), -most, most)
 
 
-@kernel
+@inlined
 def modify(tuning: FullKnobs, body: FullBody) -> None:
-    if body.mode != Mode.GLIDE:
-        return
+    if body.mode == Mode.GLIDE:
+        _modify(tuning, body)
+
+
+@rare
+def _modify(tuning: FullKnobs, body: FullBody) -> None:
     modifiers, speed, way = body.modifiers, norm(body.velocity), unit(body.velocity)
     modifiers.drag, modifiers.fastest_fall = 0.0, 0.0
     modifiers.skips_brake = modifiers.steers_itself = True

@@ -36,7 +36,7 @@ PATIENCE = 2.0
 
 
 class Haul(Record):
-    is_cold = True
+    cold_from = "is_past_the_face"
     is_on: bool
     is_past_the_face: bool
     hand: Annotated[int, range(HANDS)]

@@ -68,7 +68,7 @@ class ZipKnobs(Group):
 
 
 class Zip(Record):
-    is_cold = True
+    cold_from = "speed"
     is_asked: bool
     # The share of `zip.speed` that the next zip has lost, and the speed of this one.
     tiredness: float

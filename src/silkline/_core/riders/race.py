@@ -1,11 +1,11 @@
 """The race that agents learn: what an action does, and what a racer sees and earns."""
 
-import math
 from typing import Annotated
 
 from silkline._core.batch import Member
 from silkline._core.collision.geometry import Geometry
-from silkline._core.collision.queries import RAY, cast
+from silkline._core.collision.outlook import looking_from, new_outlooks
+from silkline._core.collision.queries import first_on_ray
 from silkline._core.maths.vector import (
     UP,
     ZERO,
@@ -17,13 +17,23 @@ from silkline._core.maths.vector import (
     right_of,
     unit,
 )
-from silkline._core.model.body import HANDS, is_roped, pivot_of
+from silkline._core.model.body import HANDS, Outline, is_roped, pivot_of
 from silkline._core.model.names import EventKind, Mode, is_grounded
-from silkline._core.packing import PackedBody, new_bodies, open_row
+from silkline._core.motion.placing import teleport
+from silkline._core.packing import PackedBody, close_row, new_bodies, open_row
 from silkline._core.riders.pilot import FINISH_RADIUS, turned
 from silkline._core.roster import FullBody
-from silkline._core.runtime.doors import entry, kernel, long_entry
-from silkline._core.runtime.record import Float32, Record, Rows, Table, code_of
+from silkline._core.runtime.doors import entry, inlined, kernel, long_entry
+from silkline._core.runtime.record import (
+    Float32,
+    Record,
+    Rows,
+    Table,
+    code_of,
+    copy_record,
+    prefetch,
+    viewer,
+)
 from silkline.spatial.values import Vec3
 
 # In degrees to the right of the heading, and above the level.
@@ -40,6 +50,9 @@ MOST_YAW, MOST_PITCH = 90.0, 80.0
 REWARD_A_METRE, COST_A_SECOND, ARRIVAL_REWARD, FALL_COST = 0.01, 0.02, 1.0, 1.0
 # In metres: a floor this near the street's height is the street, and this far below it is a fall.
 KERB, ABYSS = 1.0, 50.0
+
+
+_outline_of = viewer(Outline)
 
 
 class Action(Record):
@@ -59,13 +72,6 @@ class Observation(Record):
     readings: Annotated[Rows[Reading], OBSERVATIONS]
 
 
-class PictureRay(Record):
-    way: Vec3
-    # Of `way`, to the first surface, or infinity.
-    share: float
-    normal: Vec3
-
-
 class Racer(Record):
     goal: Vec3
     # Level, and the way that the body last travelled. Actions and observations are about it.
@@ -74,6 +80,51 @@ class Racer(Record):
     reward: float
     has_arrived: bool
     has_fallen: bool
+
+
+class Course(Record):
+    position: Vec3
+    heading: Vec3
+    # At the street's height.
+    goal: Vec3
+
+
+class Draw(Record):
+    """A row that is to start, and its dice: shares from 0 to 1."""
+
+    row: int
+    course: float
+    position: Vec3
+    velocity: Vec3
+
+
+@entry
+def line_up(
+    bodies: Table[FullBody],
+    packed: Table[PackedBody],
+    members: Table[Member],
+    racers: Table[Racer],
+    courses: Table[Course],
+    draws: Table[Draw],
+    blank: FullBody,
+    speed: float,
+    jitter: float,
+) -> None:
+    """Put rows on the start, with no memory of their last race."""
+    spare, ones = new_bodies()[0], Vec3(1.0, 1.0, 1.0)
+    time = open_row(bodies, packed, 0, spare).frame.time
+    for index in range(len(draws)):
+        draw = draws[index]
+        course, racer = courses[int(draw.course * len(courses))], racers[draw.row]
+        position = course.position + (draw.position * 2.0 - ones) * jitter
+        velocity = course.heading * speed + (draw.velocity * 2.0 - ones) * jitter
+        body = open_row(bodies, packed, draw.row, spare)
+        copy_record(body, blank)
+        body.frame.time = body.frame.last_time = body.frame.level_at = time
+        teleport(body, position, velocity, course.heading)
+        close_row(bodies, packed, draw.row, body)
+        members[draw.row].happened, racer.goal, racer.heading = 0, course.goal, course.heading
+        racer.distance = norm(flatten(course.goal - position))
 
 
 @entry
@@ -107,28 +158,38 @@ def _as_seen(vector: Vec3, heading: Vec3) -> Vec3:
     return Vec3(dot(vector, right_of(heading)), dot(vector, heading), vector.z)
 
 
+@inlined
+def _read(seen: Rows[Reading], first: int, values: Vec3) -> None:
+    for axis in range(3):
+        seen[first + axis].value = clamp(values[axis], -1.0, 1.0)
+
+
 @kernel
 def _look(world: Geometry, body: FullBody, racer: Racer, seen: Rows[Reading]) -> None:
-    heading = racer.heading
-    for index in range(len(_RAY_WAYS)):
-        right, ahead, up = _RAY_WAYS[index]
+    heading, world = racer.heading, looking_from(world, body.position, RAY_RANGE, new_outlooks()[0])
+    for index, (right, ahead, up) in enumerate(_RAY_WAYS):
         way = right_of(heading) * right + heading * ahead + UP * up
-        seen[index].value = cast(world, RAY, body.position, way * RAY_RANGE).measure
+        seen[index].value = first_on_ray(world, body.position, way * RAY_RANGE).share
     rope = ZERO
     for hand in range(HANDS):
         if body.ropes[hand].held:
             rope = _as_seen(pivot_of(body.ropes[hand]) - body.position, heading) / RAY_RANGE
-    velocity = _as_seen(body.velocity, heading) / FASTEST
     goal = _as_seen(unit(flatten(racer.goal - body.position)), heading)
-    motion = (velocity.x, velocity.y, velocity.z, 1.0 * is_roped(body), rope.x, rope.y, rope.z)
-    flags = (
-        1.0 * is_grounded(body.mode),
-        1.0 * (body.mode == Mode.WALL),
-        1.0 * body.intent.down.swing,
-    )
-    rest = motion + flags + (goal.x, goal.y, racer.distance / FURTHEST_GOAL)
-    for index in range(len(rest)):
-        seen[len(_RAY_WAYS) + index].value = clamp(rest[index], -1.0, 1.0)
+    _read(seen, len(_RAY_WAYS), _as_seen(body.velocity, heading) / FASTEST)
+    seen[len(_RAY_WAYS) + 3].value = 1.0 * is_roped(body)
+    _read(seen, len(_RAY_WAYS) + 4, rope)
+    is_on_wall, is_swing_down = body.mode == Mode.WALL, body.intent.down.swing
+    flags = Vec3(1.0 * is_grounded(body.mode), 1.0 * is_on_wall, 1.0 * is_swing_down)
+    _read(seen, len(_RAY_WAYS) + 7, flags)
+    _read(seen, len(_RAY_WAYS) + 10, Vec3(goal.x, goal.y, racer.distance / FURTHEST_GOAL))
+
+
+@inlined
+def _fetch(body: FullBody) -> None:
+    prefetch(_outline_of(body)[0], 0, 1)
+    prefetch(body.intent.down, 0, 1)
+    for hand in range(HANDS):
+        prefetch(body.ropes[hand], 0, 1)
 
 
 @long_entry
@@ -147,15 +208,9 @@ def observe(
     spare = new_bodies()[0]
     for row in range(first, end):
         body, racer = open_row(bodies, packed, row, spare), racers[row]
+        if len(packed) == 0:
+            _fetch(bodies[min(row + 1, end - 1)])
         if is_longer(flatten(body.velocity), 1.0):
             racer.heading = unit(flatten(body.velocity))
         _score(body, racer, members[row].happened, seconds)
         _look(world, body, racer, seen[row].readings)
-
-
-@long_entry
-def cast_picture(world: Geometry, eye: Vec3, rays: Table[PictureRay]) -> None:
-    for row in range(len(rays)):
-        ray = rays[row]
-        hit = cast(world, RAY, eye, ray.way)
-        ray.share, ray.normal = hit.measure if hit.found else math.inf, hit.normal

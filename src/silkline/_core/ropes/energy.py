@@ -5,7 +5,7 @@ import math
 from silkline._core.maths.vector import clamp, dot, norm, unit
 from silkline._core.model.body import LEFT, RIGHT, Body, set_velocity
 from silkline._core.model.knobs import Knobs
-from silkline._core.runtime.doors import kernel
+from silkline._core.runtime.doors import kernel, rare
 
 # Keeping a body's energy changes its speed by no more than this factor in one tick.
 MOST_RESTORED = 1.5
@@ -23,7 +23,7 @@ def affordable_speed(tuning: Knobs, body: Body, work: float) -> float:
     return math.sqrt(2.0 * max(_kinetic_share(tuning, body) + work, 0.0))
 
 
-@kernel
+@rare
 def restore(tuning: Knobs, body: Body) -> None:
     """Give back what a rope's catch took, and take back what its reel gave."""
     speed = norm(body.velocity)

@@ -5,7 +5,7 @@ from silkline._core.collision.geometry import SKIN, Geometry
 from silkline._core.collision.triangle import NEVER
 from silkline._core.maths.vector import dot, greater
 from silkline._core.model.body import Rope
-from silkline._core.runtime.doors import inlined, kernel
+from silkline._core.runtime.doors import inlined, kernel, rare
 from silkline.spatial.values import Vec3
 
 # In metres: the most room that is sought, and how far a rope with none goes before it asks again.
@@ -20,16 +20,25 @@ def _squared_stray(rope: Rope, end: Vec3) -> float:
     return greater(dot(top, top), greater(dot(first, first), dot(last, last)))
 
 
+@rare
+def _renew_if_due(world: Geometry, rope: Rope, end: Vec3) -> None:
+    leeway, reach = rope.leeway, greater(rope.leeway.room, RETRY)
+    if leeway.revision != world.clock.revision or _squared_stray(rope, end) >= reach * reach:
+        leeway.anchor, leeway.end, leeway.revision = rope.anchor, end, world.clock.revision
+        leeway.room = greater(room_round(world, rope.anchor, end, MOST_ROOM) - SKIN, 0.0)
+
+
 @inlined
 def has_leeway(world: Geometry, rope: Rope, end: Vec3) -> bool:
     """Whether a rope with no bends is sure to have met no edge, on its way from `last_end`."""
-    leeway, stray = rope.leeway, _squared_stray(rope, end)
-    reach = greater(leeway.room, RETRY)
-    if leeway.revision != world.clock.revision or stray >= reach * reach:
-        leeway.anchor, leeway.end, leeway.revision = rope.anchor, end, world.clock.revision
-        leeway.room = greater(room_round(world, rope.anchor, end, MOST_ROOM) - SKIN, 0.0)
-        return False
-    return stray < leeway.room * leeway.room and (
-        world.clock.mover_count == 0
-        or snag_of_movers(world, rope.anchor, rope.last_end, end, no_snag()).share == NEVER
-    )
+    leeway = rope.leeway
+    if (
+        leeway.revision == world.clock.revision
+        and _squared_stray(rope, end) < leeway.room * leeway.room
+    ):
+        return (
+            world.clock.mover_count == 0
+            or snag_of_movers(world, rope.anchor, rope.last_end, end, no_snag()).share == NEVER
+        )
+    _renew_if_due(world, rope, end)
+    return False

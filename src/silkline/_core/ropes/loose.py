@@ -6,17 +6,16 @@ game gives the thing that same pull, from the rope's tension.
 
 from silkline._core.collision.geometry import SKIN
 from silkline._core.maths.vector import dot, norm, reject, unit
-from silkline._core.model.body import HANDS, Body, Rope, free_length, pivot_of, pivot_velocity
+from silkline._core.model.body import Body, Rope, free_length, pivot_of, pivot_velocity
 from silkline._core.model.knobs import Knobs
 from silkline._core.ropes.laws import (
     LEAST_GIVE,
     TAKE_UP_SPEED,
     is_elastic,
-    restrain,
     shortening,
     softness_of,
 )
-from silkline._core.runtime.doors import inlined, kernel, rare
+from silkline._core.runtime.doors import kernel
 from silkline.spatial.values import Vec3
 
 # The share of what the rope is too long by that one tick takes up.
@@ -29,8 +28,8 @@ def yielding(tuning: Knobs, rope: Rope) -> float:
     return tuning.body.mass / rope.anchor_mass if rope.anchor_mass > 0.0 else 0.0
 
 
-@rare
-def _pull(
+@kernel
+def pull(
     tuning: Knobs, body: Body, rope: Rope, velocity: Vec3, floor_normal: Vec3, seconds: float
 ) -> Vec3:
     from_pivot, allowed = body.position - pivot_of(rope), free_length(rope)
@@ -52,17 +51,3 @@ def _pull(
     toward = unit(rope.bends[0].point - rope.anchor) if rope.bend_count > 0 else outward
     rope.anchor_velocity += toward * (change * yielding(tuning, rope))
     return velocity - give * change
-
-
-@inlined
-def restrain_all(
-    tuning: Knobs, body: Body, velocity: Vec3, floor_normal: Vec3, seconds: float
-) -> Vec3:
-    """`laws.restrain`, after the loose ropes have had their pull."""
-    for hand in range(HANDS):
-        rope = body.ropes[hand]
-        if rope.held and not rope.is_firm:
-            velocity = _pull(tuning, body, rope, velocity, floor_normal, seconds)
-    if tuning.rope.is_damper:
-        return velocity
-    return restrain(tuning, body, velocity, floor_normal, seconds)

@@ -6,7 +6,7 @@ from silkline._core.model.events import note
 from silkline._core.model.knobs import Knobs
 from silkline._core.model.names import EventKind, Reason
 from silkline._core.ropes.laws import TAUT, most_stretch
-from silkline._core.runtime.doors import kernel
+from silkline._core.runtime.doors import rare
 
 # The reel starts and stops at this rate, in m/s^2, so that stopping does not toss the body.
 REEL_ACCELERATION = 12.0
@@ -15,7 +15,7 @@ EASING = 2.0
 SHORTEST_WOUND = 1.0
 
 
-@kernel
+@rare
 def reel_if_asked(tuning: Knobs, body: Body, command: Command, hand: int, seconds: float) -> None:
     rope = body.ropes[hand]
     wanted = 0.0 if tuning.rope.is_damper else command.reel * tuning.rope.reel_speed

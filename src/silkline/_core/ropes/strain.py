@@ -22,7 +22,7 @@ from silkline._core.model.knobs import Knobs
 from silkline._core.model.names import Reason, is_grounded
 from silkline._core.ropes import laws
 from silkline._core.ropes.grip import untie
-from silkline._core.runtime.doors import inlined, kernel, rare
+from silkline._core.runtime.doors import kernel, rare
 
 # Leverage is the sine of the ropes' sag. The reel slows from the first, and stops at the second.
 FULL_REEL, STALLED = 0.65, 0.15
@@ -100,7 +100,7 @@ def _ease_two(tuning: Knobs, body: Body, seconds: float) -> None:
             untie(body, LEFT if is_left_faster else RIGHT, Reason.OVERSTRETCHED)
 
 
-@inlined
+@rare
 def ease(tuning: Knobs, body: Body, seconds: float) -> None:
     if tuning.rope.is_damper:
         return

@@ -6,7 +6,9 @@ from silkline._core.collision.triangle import NEVER
 from silkline._core.maths.vector import ZERO, is_zero, norm
 from silkline._core.model.body import (
     HANDS,
+    LEFT,
     MOST_BENDS,
+    RIGHT,
     Body,
     Rope,
     free_length,
@@ -21,7 +23,7 @@ from silkline._core.ropes import bends
 from silkline._core.ropes.grip import untie
 from silkline._core.ropes.laws import SHORTEST, is_elastic
 from silkline._core.ropes.leeway import has_leeway
-from silkline._core.runtime.doors import kernel, rare
+from silkline._core.runtime.doors import inlined, kernel, rare
 from silkline.spatial.values import Vec3
 
 # A rope takes no more new bends than this in one tick.
@@ -31,8 +33,9 @@ MOST_NEW_BENDS = 64
 @kernel
 def wraps(tuning: Knobs, rope: Rope) -> bool:
     """With all its help, the chain lets go of a hidden web and has no use for bends."""
-    is_managed = rope.assisted and tuning.assist.strength == 1.0 and tuning.assist.pivot_offset
-    return rope.held and tuning.rope.wrap and not tuning.rope.is_damper and not is_managed
+    if rope.assisted and tuning.assist.strength == 1.0 and tuning.assist.pivot_offset:
+        return False
+    return rope.held and tuning.rope.wrap and not tuning.rope.is_damper
 
 
 @kernel
@@ -96,8 +99,10 @@ def check_ropes(world: Geometry, tuning: Knobs, body: Body) -> None:
             _drop_lost_bends(world, tuning, rope)
         else:
             rope.wrapped = 0.0
+        if not wraps(tuning, rope):
+            rope.is_clear = False
         # A rope that a game has tied through a wall is left so, until it comes clear.
-        if wraps(tuning, rope) and (not rope.is_clear or not is_zero(rope.anchor_velocity)):
+        elif not rope.is_clear or not is_zero(rope.anchor_velocity):
             rope.is_clear = bends.is_clear(world, tether_of(rope), body.position)
             rope.last_end = body.position
 
@@ -129,13 +134,18 @@ def _wrap(world: Geometry, tuning: Knobs, body: Body, hand: int) -> None:
         untie(body, hand, trouble)
 
 
-@kernel
+@inlined
+def _wrap_if_near(world: Geometry, tuning: Knobs, body: Body, hand: int) -> None:
+    rope = body.ropes[hand]
+    if not (rope.held and rope.is_clear):
+        return
+    if rope.bend_count == 0 and has_leeway(world, rope, body.position):
+        rope.last_end = body.position
+    else:
+        _wrap(world, tuning, body, hand)
+
+
+@inlined
 def wrap_ropes(world: Geometry, tuning: Knobs, body: Body) -> None:
-    for hand in range(HANDS):
-        rope = body.ropes[hand]
-        if not (rope.is_clear and wraps(tuning, rope)):
-            rope.is_clear = False
-        elif rope.bend_count == 0 and has_leeway(world, rope, body.position):
-            rope.last_end = body.position
-        else:
-            _wrap(world, tuning, body, hand)
+    _wrap_if_near(world, tuning, body, LEFT)
+    _wrap_if_near(world, tuning, body, RIGHT)

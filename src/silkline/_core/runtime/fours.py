@@ -4,6 +4,7 @@ They only ever rule things out, with room for their rounding. So the plain Pytho
 not round, leads to the same results as the compiled code.
 """
 
+import math
 import operator
 
 
@@ -22,6 +23,18 @@ class Four(tuple[float, ...]):
 
 def four_of(value: float) -> Four:
     return Four((value,) * 4)
+
+
+def four_from(x: float, y: float, z: float) -> Four:
+    return Four((x, y, z, 0.0))
+
+
+def inverse_each(four: Four) -> Four:
+    return Four(1.0 / each if each else math.copysign(math.inf, each) for each in four)
+
+
+def signed_like(sizes: Four, signs: Four) -> Four:
+    return Four(map(math.copysign, sizes, signs))
 
 
 def lesser_each(one: Four, other: Four) -> Four:

@@ -20,6 +20,7 @@ from typing import (
     NamedTuple,
     Self,
     TypeVar,
+    cast,
     get_args,
     get_origin,
 )
@@ -37,8 +38,6 @@ IS_PLAIN_PYTHON = any(
 )
 
 CACHE_LINE = 64
-# A processor fetches about ten lines at a time, and waits if it is asked for more.
-PIECES = 5
 
 Float32 = Annotated[float, 32]
 Int32 = Annotated[int, 32]
@@ -183,9 +182,10 @@ class Record(metaclass=_WithoutDict):
     dtype: ClassVar[np.dtype[Any]]
     kinds: ClassVar[dict[str, Any]]
     handle_type: ClassVar[Any]
-    # Most ticks read no more of it than its first field, so `prefetch` leaves the rest.
-    is_cold = False
-    # Its size is a multiple of this.
+    # Most ticks read none of its fields from this one on, nor any of these. `prefetch` leaves them.
+    cold_from = ""
+    cold = cast(tuple[str, ...], ())
+    # Its size, and its place within another record, are multiples of this.
     padded_to = 1
 
     def __init__(self, memory: Any, start: int = 0) -> None:
@@ -202,13 +202,15 @@ class Record(metaclass=_WithoutDict):
         if taken := cls.kinds.keys() & Record.__slots__:
             raise TypeError(f"A record's field cannot be named {taken.pop()!r}.")
         layouts = {name: _layout(kind) for name, kind in cls.kinds.items()}
-        cls.dtype = np.dtype([(name, each.dtype) for name, each in layouts.items()], align=True)
-        if cls.dtype.itemsize % cls.padded_to:
-            size = cls.dtype.itemsize + -cls.dtype.itemsize % cls.padded_to
-            formats = [each.dtype for each in layouts.values()]
-            cls.dtype = np.dtype(
-                {"names": list(layouts), "formats": formats, "itemsize": size}, align=True
-            )
+        offsets, end, widest = [], 0, cls.padded_to
+        for name, layout in layouts.items():
+            item = (rows_of(cls.kinds[name]) or [cls.kinds[name]])[0]
+            alignment = max(layout.dtype.alignment, getattr(item, "padded_to", 1))
+            offsets.append(end + -end % alignment)
+            end, widest = offsets[-1] + layout.dtype.itemsize, max(widest, alignment)
+        formats = [each.dtype for each in layouts.values()]
+        fields: Any = {"names": list(layouts), "formats": formats, "offsets": offsets}
+        cls.dtype = np.dtype(fields | {"itemsize": end + -end % widest}, align=True)
         cls.handle_type = handle_type(cls, cls.dtype.itemsize)
         for name, layout in layouts.items():
             setattr(cls, name, layout.descriptor(cls.offset_of(name)))
@@ -339,10 +341,10 @@ def viewer(item: type[Item]) -> Callable[[Record], Rows[Item]]:
     return view
 
 
-def prefetch(record: Record, piece: int) -> None:
-    """Start to bring one of a record's `PIECES` into the cache. It changes nothing.
+def prefetch(record: Record, piece: int, pieces: int) -> None:
+    """Start to bring one of some equal pieces of a record into the cache. It changes nothing.
 
-    It leaves out rows, and all but the start of what `is_cold`.
+    Both numbers are constants. It leaves out rows, and whatever is cold.
     """
 
 

@@ -55,7 +55,6 @@ class WallKnobs(Group):
 
 
 class WallRun(Record):
-    is_cold = True
     part: PartNumber
     normal: Vec3
     # The last flat face's normal. Round an edge, `normal` turns away from it.

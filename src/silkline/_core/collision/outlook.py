@@ -1,0 +1,56 @@
+"""Shares the top of the tree's walk among many casts that begin near one point.
+
+Each would go down through the boxes that hold the point. An outlook has opened those already, and
+lists the boxes that lie beside them. A cast tests that list with no turn to take or to wait for.
+"""
+
+from silkline._core.collision.branches import (
+    NOTHING,
+    SLOTS,
+    UNDERSTATED,
+    copy_child,
+    empty_slot,
+    new_waiting,
+    squared_gaps,
+    still_box,
+)
+from silkline._core.collision.geometry import OUTLOOK_BRANCHES, Geometry, Outlook
+from silkline._core.runtime.doors import inlined, kernel
+from silkline._core.runtime.fours import four_of, which_at_most
+from silkline._core.runtime.record import scratch_maker
+from silkline.spatial.values import Vec3
+
+# Opening a box puts four in the place of one. The last branch is for what is written past the end.
+MOST_OPENED = (SLOTS * (OUTLOOK_BRANCHES - 1) - 1) // (SLOTS - 1)
+# In metres: a reach that leaves nothing out.
+ANYWHERE = 1e18
+
+new_outlooks = scratch_maker(Outlook, 1)
+
+
+@kernel
+def _fill(outlook: Outlook, world: Geometry, point: Vec3, reach: float) -> None:
+    box, limits = still_box(point, point), four_of(reach * reach * (1.0 / UNDERSTATED))
+    holding, opened, found, listed = new_waiting(), 0, int(world.root > NOTHING), 0
+    holding[0].child = world.root
+    while opened < found:
+        branch, opened = world.branches[holding[opened].child], opened + 1
+        gaps = squared_gaps(branch, box)
+        near, round_it = which_at_most(gaps, limits), which_at_most(gaps, four_of(0.0))
+        # Each child is written to both lists, and counted in one or none: a test would be slower.
+        for slot in range(SLOTS):
+            child = holding[found].child = branch.children[slot].number
+            copy_child(outlook.branches[listed >> 2], listed & 3, branch, slot)
+            opens = round_it >> slot & (child > NOTHING) & (found < MOST_OPENED)
+            found, listed = found + opens, listed + (near >> slot & 1) - opens
+    outlook.count = (listed + 3) >> 2
+    for spare in range(listed, listed + SLOTS - 1):
+        empty_slot(outlook.branches[spare >> 2], spare & 3)
+
+
+@inlined
+def looking_from(world: Geometry, point: Vec3, reach: float, spare: Outlook) -> Geometry:
+    """The same world, for casts that stay within `reach`. It lasts as long as `spare` does."""
+    _fill(spare, world, point, reach)
+    nodes, branches, triangles, parts, movers, clock, _, root = world
+    return Geometry(nodes, branches, triangles, parts, movers, clock, spare, root)

@@ -1,0 +1,129 @@
+"""Each way round some of a tick's work gives what the long way does."""
+
+import math
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scenes import ARCADE, FLOOR, PHYSICAL, boxes, soup
+
+import silkline as sl
+from silkline._core import batch
+from silkline._core.collision import outlook
+from silkline._core.collision.geometry import Capsule
+from silkline._core.collision.queries import cast
+from silkline._core.collision.slide import FLYING, slide
+from silkline._core.maths import quaternion
+from silkline._core.model.body import capsule_of
+from silkline._core.motion import rubbing, stages
+from silkline._core.motion.fly import plan_move
+from silkline._core.ropes import solving
+from silkline._core.roster import FullBody
+
+SEEDS = st.integers(0, 2**32)
+
+
+def vector(values):
+    return sl.Vec3(*np.asarray(values, float).tolist())
+
+
+@given(SEEDS, st.sampled_from([0, 1, 3, 40, 300]), st.sampled_from([0.5, 30.0]))
+def test_a_cast_from_an_outlook_meets_what_it_would_from_the_root(seed, count, size):
+    # Large triangles overlap so much that more boxes hold the point than an outlook can open.
+    dice = np.random.default_rng(seed)
+    triangles = dice.uniform(-9, 9, (count, 1, 3)) + dice.normal(size=(count, 3, 3)) * size
+    view = (soup(triangles) if count else sl.World.empty())._scene.view
+    point = dice.uniform(-9, 9, 3)
+    for reach in (8.0, outlook.ANYWHERE):
+        near = outlook.looking_from(view, vector(point), reach, outlook.new_outlooks()[0])
+        for shape in (Capsule(0.0, 0.0), Capsule(0.4, 0.5)):
+            start, end = point + dice.uniform(-4, 4, (2, 3))
+            way = shape, vector(start), vector(end - start)
+            assert cast(near, *way) == cast(view, *way)
+
+
+@given(SEEDS)
+def test_a_body_that_rubs_on_a_face_slides_as_a_sweep_would_take_it(seed):
+    dice, knobs = np.random.default_rng(seed), PHYSICAL._packed
+    across, along, normal = np.linalg.qr(dice.normal(size=(3, 3)))[0]
+    wall = np.array([-across - along, across - along, along]) * 9
+    clutter = dice.uniform(-9, 9, (6, 1, 3)) + dice.normal(size=(6, 3, 3))
+    view, body = soup(np.vstack([[wall], clutter]))._scene.view, FullBody.blank()
+    shape = capsule_of(knobs)
+    body.position = vector(normal * (shape.radius + shape.half_spine * abs(normal[2])))
+    body.touch.is_blocked, body.touch.normal = True, vector(normal)
+    drift = (across * dice.normal() + along * dice.normal()) * 0.4
+    for _ in range(25):
+        move, velocity = vector(drift - normal * dice.uniform(0, 0.2)), vector(dice.normal(size=3))
+        slid = rubbing.fly_through(view, knobs, body, move, velocity)
+        assert slid == slide(view, shape, body.position, move, velocity, FLYING)
+        body.position = slid.position
+
+
+def test_a_post_that_is_added_beside_a_rubbing_body_still_stops_it():
+    world = boxes(FLOOR, ((-9, -90, 0), (0, 30, 200)))
+    hero = sl.Swinger(world, (0.41, 0, 20), (0, 6, 0), tuning=PHYSICAL)
+    hero.attach((0.05, 0, 40))
+    for _ in range(5):
+        hero.step()
+    assert hero._body.face.room > 4
+    world.add_box((0, 1.5, 18), (2, 2, 20.5))
+    assert max(hero.step().position.y for _ in range(60)) < 1.5 - 0.4
+
+
+@given(SEEDS, st.sampled_from([ARCADE, PHYSICAL]), st.booleans())
+def test_a_plain_rope_obeys_the_law_of_any_rope(seed, tuning, is_assisted):
+    dice, knobs = np.random.default_rng(seed), tuning._packed
+    hero = sl.Swinger(sl.World.empty(), (0, 0, 0), dice.normal(size=3) * 20, tuning=tuning)
+    hero.attach(dice.normal(size=3) * 5 + (0, 0, 25))
+    rope, command = hero._body.ropes[1], sl.Input(move=(0, 1), reel=dice.integers(-1, 2))._packed
+    rope.assisted, rope.length = is_assisted, rope.length + dice.choice([-0.1, 0, 0.01, 1])
+
+    def stepped(is_plain):
+        body = FullBody.copy_of(bytes(hero._body))
+        kick = stages.gather_forces(knobs, body, command, knobs.tick)
+        assert body.has_plain_rope
+        body.has_plain_rope = is_plain
+        body.position += plan_move(knobs, body, kick, knobs.tick)
+        excess, held = solving.hold(knobs, body, knobs.tick), body.ropes[1]
+        return body.position, body.velocity, excess, held.length, held.tension, body.forces.tension
+
+    assert stepped(True) == stepped(False)
+
+
+@given(SEEDS, st.floats(0, math.pi), st.floats(0, 1), st.sampled_from([0.06, 1.0, math.inf]))
+def test_a_turn_is_its_share_of_the_angle_up_to_the_limit(seed, angle, share, most):
+    dice = np.random.default_rng(seed)
+    start, axis = quaternion.from_turn(vector(dice.normal(size=3))), dice.normal(size=3)
+
+    def turned(radians):
+        turn = quaternion.from_turn(vector(axis * radians / np.linalg.norm(axis)))
+        return quaternion.product(turn, start)
+
+    angle *= dice.choice([0.15, 0.99])
+    result = quaternion.turn_toward(start, turned(angle), share, most)
+    assert result == pytest.approx(turned(min(angle * share, most)), abs=1e-5)
+    assert np.linalg.norm(result) == pytest.approx(1, abs=1e-15)
+
+
+@given(SEEDS)
+def test_an_inputs_look_is_normalised_once_and_for_all(seed):
+    dice = np.random.default_rng(seed)
+    look = sl.Input(look=dice.normal(size=3) * 10 ** dice.uniform(-200, 9)).look
+    assert np.linalg.norm(look) == pytest.approx(1, abs=3e-15)
+    assert sl.Input(look=look).look == look
+
+
+@pytest.mark.parametrize("column", ["move", "look", "aim_at", "reel", "external_forces"])
+def test_input_that_is_spoilt_after_its_check_leaves_the_bodies_finite(monkeypatch, column):
+    crowd, step_rows = sl.Crowd(boxes(FLOOR), [(0, 0, 9)] * 3), batch.step_rows
+    crowd.aiming = crowd.swing = True
+
+    def spoil_and_step(*memory):
+        getattr(crowd, column)[1] = math.nan
+        step_rows(*memory)
+
+    monkeypatch.setattr(batch, "step_rows", spoil_and_step)
+    crowd.step(5)
+    assert np.isfinite(np.hstack([crowd.positions, crowd.velocities, crowd.rotations])).all()
