@@ -1,5 +1,8 @@
 """The race for agents."""
 
+import copy
+import pickle
+
 import gymnasium
 import numpy as np
 import pytest
@@ -38,6 +41,18 @@ def test_the_vector_environment_matches_lone_ones_through_their_resets(city):
         assert got[0] in ours.observation_space
         endings += np.sum(got[2:], axis=1)
     assert endings.all()
+
+
+@pytest.mark.parametrize("twin_of", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
+def test_a_copied_environment_goes_on_as_its_original_does(city, twin_of):
+    original, endings = gymnasium.make_vec(NAME, 2, world=city), 0
+    original.reset(seed=0)
+    twin = twin_of(original)
+    for _ in range(100):
+        ours, theirs = (each.step(np.zeros((2, 6)))[:4] for each in (twin, original))
+        assert [each.tolist() for each in ours] == [each.tolist() for each in theirs]
+        endings += ours[2].sum()
+    assert endings > 0
 
 
 def test_an_observation_is_the_rays_and_the_bearing_that_the_library_gives(city):

@@ -75,8 +75,12 @@ class Races:
         self.crowd = Crowd(world, np.zeros((count, 3)), tuning=tuning)
         self._courses = Table.over(race.Course, _courses(world, length))
         self._racers = Table(race.Racer, count)
-        self.racers = self._racers.columns
         self.seconds_a_step = self.ticks / tuning.tick_rate
+
+    @property
+    def racers(self) -> NDArray[Any]:
+        # Not kept, as a copy of a view would be cut off from the copy of its table.
+        return self._racers.columns
 
     def start(self, rows: NDArray[np.intp], dice: Sequence[np.random.Generator]) -> None:
         """Put rows on the start, each by its own dice, with no memory of their last race."""

@@ -79,7 +79,7 @@ def numbers(value: Any, name: str, count: int) -> list[float]:
         ) from None
     if not math.hypot(*result) <= LARGEST:
         raise BadValueError(
-            f"{name} must hold finite numbers up to {LARGEST:g}, not {tuple(result)}."
+            f"{name} must hold finite numbers up to {LARGEST:g} in length, not {tuple(result)}."
         )
     return result
 
