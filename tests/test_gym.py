@@ -12,6 +12,8 @@ from scenes import ARCADE, ROOT, python
 
 import silkline as sl
 import silkline.gym
+from silkline._core.collision.volleys import MOST_RAYS
+from silkline._core.riders.race import RAYS
 
 NAME = "Silkline/Swing-v0"
 HOLD = np.array([0, 1, 0, 0, 1, -1], np.float32)
@@ -41,6 +43,13 @@ def test_the_vector_environment_matches_lone_ones_through_their_resets(city):
         assert got[0] in ours.observation_space
         endings += np.sum(got[2:], axis=1)
     assert endings.all()
+
+
+def test_a_row_sees_the_same_among_more_racers_than_one_volley_holds(city):
+    count = MOST_RAYS // len(RAYS) + 9
+    many = gymnasium.make_vec(NAME, count, world=city, threads=1).reset(seed=0)[0]
+    last = gymnasium.make_vec(NAME, 20, world=city).reset(seed=count - 20)[0]
+    assert many[-20:].tolist() == last.tolist()
 
 
 @pytest.mark.parametrize("twin_of", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])

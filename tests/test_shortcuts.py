@@ -10,7 +10,7 @@ from scenes import ARCADE, FLOOR, PHYSICAL, boxes, soup
 
 import silkline as sl
 from silkline._core import batch
-from silkline._core.collision import outlook
+from silkline._core.collision import outlook, volleys
 from silkline._core.collision.geometry import Capsule
 from silkline._core.collision.queries import cast
 from silkline._core.collision.slide import FLYING, slide
@@ -35,12 +35,40 @@ def test_a_cast_from_an_outlook_meets_what_it_would_from_the_root(seed, count, s
     triangles = dice.uniform(-9, 9, (count, 1, 3)) + dice.normal(size=(count, 3, 3)) * size
     view = (soup(triangles) if count else sl.World.empty())._scene.view
     point = dice.uniform(-9, 9, 3)
-    for reach in (8.0, outlook.ANYWHERE):
-        near = outlook.looking_from(view, vector(point), reach, outlook.new_outlooks()[0])
-        for shape in (Capsule(0.0, 0.0), Capsule(0.4, 0.5)):
-            start, end = point + dice.uniform(-4, 4, (2, 3))
-            way = shape, vector(start), vector(end - start)
-            assert cast(near, *way) == cast(view, *way)
+    near = outlook.looking_from(view, vector(point), outlook.new_outlooks()[0])
+    for shape in (Capsule(0.0, 0.0), Capsule(0.4, 0.5)) * 2:
+        start, end = point + dice.uniform(-4, 4, (2, 3))
+        way = shape, vector(start), vector(end - start)
+        assert cast(near, *way) == cast(view, *way)
+
+
+def assert_each_meets_what_it_would_alone(world, origins, ways, rows):
+    hits = world.raycast_many(origins, ways)
+    distances, parts = hits.distances, hits.parts
+    for row in rows:
+        hit = world.raycast(origins[row], ways[row])
+        assert (distances[row], parts[row]) == (
+            (hit.distance, hit.part) if hit else (math.inf, None)
+        )
+
+
+@given(SEEDS, st.integers(0, 3), st.sampled_from([0.0, 1e6]))
+def test_a_volley_settles_ties_and_grazes_as_lone_rays_do(seed, count, offset):
+    # On a grid, rays run along faces and through edges, and parts share faces.
+    dice, world = np.random.default_rng(seed), sl.World.empty()
+    for low in dice.integers(-2, 2, (count * 4, 3)) + offset:
+        world.add_box(low, low + dice.integers(1, 3, 3))
+    origins, ways = dice.integers(-4, 5, (60, 3)) + offset, dice.integers(-2, 3, (60, 3)) * 1.0
+    ways[~ways.any(axis=1)] = -0.0, 0.0, -1.0
+    assert_each_meets_what_it_would_alone(world, origins, ways, range(60))
+
+
+def test_volleys_whose_lists_outgrow_their_room_lose_no_ray():
+    # Every ray is in one octant and meets every box, and they fill more than one volley.
+    dice, count = np.random.default_rng(0), volleys.MOST_RAYS + 99
+    world = soup(dice.normal(size=(300, 3, 3)) * 30)
+    origins, ways = dice.uniform(-1, 1, (count, 3)), dice.uniform(0.1, 1, (count, 3))
+    assert_each_meets_what_it_would_alone(world, origins, ways, range(0, count, 7))
 
 
 @given(SEEDS)

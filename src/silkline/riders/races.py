@@ -1,12 +1,12 @@
 """Many races at once, on a `Crowd`. It knows nothing of Gymnasium."""
 
 from collections.abc import Sequence
-from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from silkline._core.collision.volleys import own_volley
 from silkline._core.entries import nearest_surface
 from silkline._core.riders import race
 from silkline._core.roster import FullBody
@@ -105,7 +105,10 @@ class Races:
         crowd = self.crowd
         seen = Table(race.Observation, len(crowd))
         memory = crowd.world._scene.view, *crowd._store.tables, crowd._members, self._racers
-        work = partial(race.observe, *memory, self.seconds_a_step, seen)
+
+        def work(first: int, end: int) -> None:
+            race.observe(*memory, self.seconds_a_step, seen, own_volley(), first, end)
+
         # The kernel takes the goal's height for the street's, and wants it under the body.
         heights = self.racers["goal"][:, 2].copy()
         if terrain := crowd.world._level.terrain:

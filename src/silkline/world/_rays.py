@@ -8,14 +8,12 @@ from numpy.typing import ArrayLike, NDArray
 
 from silkline._core.collision.geometry import Geometry
 from silkline._core.collision.rays import ALL_CAST, RayEnd, Vector, cast_rays
+from silkline._core.collision.volleys import MOST_RAYS, own_volley
 from silkline._core.runtime.record import Table
 from silkline.errors import BadValueError
 from silkline.spatial import checks
 from silkline.spatial.checks import Floats
 from silkline.world._part import Part
-
-# Ctrl+C is heard between calls.
-RAYS_A_CALL = 50_000
 
 
 class Hits:
@@ -84,8 +82,8 @@ def cast_many(
         )
     count = np.broadcast_shapes(starts.shape, ways.shape, (1, 3))[0]
     rays, ends = (Table.over(Vector, starts), Table.over(Vector, ways)), Table(RayEnd, count)
-    for first in range(0, count, RAYS_A_CALL):
-        row = cast_rays(view, *rays, reach, ends, first, min(first + RAYS_A_CALL, count))
+    for first in range(0, count, MOST_RAYS):
+        row = cast_rays(view, *rays, reach, ends, own_volley(), first)
         if row != ALL_CAST:
             raise BadValueError(f"The direction of ray {row} is zero. Give it any other length.")
     # A part may be removed before it is asked for. Keep all, or those met, whichever is quicker.

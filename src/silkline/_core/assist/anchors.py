@@ -9,7 +9,7 @@ from silkline._core.assist.grapples import aimed_at, grapple_point, grapple_rows
 from silkline._core.assist.rehearsal import rehearse
 from silkline._core.assist.senses import is_in_sight, street_height
 from silkline._core.collision.geometry import NO_PART, Geometry
-from silkline._core.collision.outlook import ANYWHERE, looking_from, new_outlooks
+from silkline._core.collision.outlook import looking_from, new_outlooks
 from silkline._core.collision.queries import (
     RAY,
     cast,
@@ -314,7 +314,7 @@ def choose(
 ) -> tuple[int, int]:
     """The index of the chosen candidate, or of one that explains the miss; and their number."""
     if is_searching(tuning, command):
-        world = looking_from(world, body.position, ANYWHERE, new_outlooks()[0])
+        world = looking_from(world, body.position, new_outlooks()[0])
         return _search(world, tuning, body, command, candidates, hand)
     way = command.aim_at - body.position if command.has_aim else command.look
     part, point = aimed_at(world, body.position, unit(way), tuning.rope.range)

@@ -4,7 +4,7 @@ from silkline._core.assist import side_on
 from silkline._core.assist.assists import HELD, is_chaining
 from silkline._core.assist.whiskers import wall_push
 from silkline._core.collision.geometry import Geometry
-from silkline._core.collision.outlook import ANYWHERE, looking_from, new_outlooks
+from silkline._core.collision.outlook import looking_from, new_outlooks
 from silkline._core.collision.queries import NO_TRIANGLE, RAY, cast, first_on_ray
 from silkline._core.maths.vector import DOWN, ZERO, unit
 from silkline._core.model.body import HANDS, Body, tether_of
@@ -59,7 +59,7 @@ def look_around(world: Geometry, tuning: Knobs, body: Body) -> None:
 
 @rare
 def _look(world: Geometry, tuning: Knobs, body: Body) -> None:
-    senses, world = body.senses, looking_from(world, body.position, ANYWHERE, new_outlooks()[0])
+    senses, world = body.senses, looking_from(world, body.position, new_outlooks()[0])
     senses.next_look, senses.room_ahead = LOOK_INTERVAL, 0.0
     senses.street_height = street_height(world, tuning, body)
     if tuning.body.side_on:

@@ -29,15 +29,18 @@ SLOTS = 4
 # minus how many it has. NOTHING is the leaf with none.
 LEAF_STRIDE = 8
 NOTHING = 0
-# An outlook's, and three for each level of the deepest tree: see `bvh.MOST_UNEVEN_LEVELS` and
-# `part_tree`.
-MOST_WAITING = SLOTS * OUTLOOK_BRANCHES + 320
+# Of the deepest tree: see `bvh.MOST_UNEVEN_LEVELS` and `part_tree`.
+MOST_LEVELS = 108
+MOST_WAITING = SLOTS * OUTLOOK_BRANCHES + (SLOTS - 1) * MOST_LEVELS
 
 # Twice the share of a number that rounding it to 32 bits can change it by.
 ROUNDING = 1.0 / (1 << 23)
 # A time or a distance that has been through a few roundings is no longer than the true one, once
 # it is multiplied by this.
 UNDERSTATED = 1.0 - 8.0 * ROUNDING
+# A bound is moved outward by this share of itself. That makes up for the rounding of any point that
+# is near it, and UNDERSTATED does for the rest.
+MARGIN = 4.0 * ROUNDING
 SLOWEST = 1e24
 
 
@@ -58,7 +61,7 @@ class _Bound(Record):
 
 new_waiting = scratch_maker(Waiting, MOST_WAITING)
 _new_entries = scratch_maker(_Bounds, OUTLOOK_BRANCHES)
-_bounds_of, _bound_of = viewer(_Bounds), viewer(_Bound)
+bounds_of, _bound_of = viewer(_Bounds), viewer(_Bound)
 
 
 class _Course(NamedTuple):
@@ -91,12 +94,12 @@ def triangles_of(leaf: int) -> tuple[int, int]:
 
 @kernel
 def _under(value: float) -> float:
-    return value - abs(value) * ROUNDING
+    return value - abs(value) * MARGIN
 
 
 @kernel
 def _over(value: float) -> float:
-    return value + abs(value) * ROUNDING
+    return value + abs(value) * MARGIN
 
 
 @kernel
@@ -155,11 +158,16 @@ def _course(axis: int, front: Four, back: Four, slowness: Four) -> _Course:
 
 
 @inlined
+def slowness_of(move: Vec3) -> Four:
+    slowness = inverse_each(four_from(*move))
+    return lesser_each(greater_each(slowness, four_of(-SLOWEST)), four_of(SLOWEST))
+
+
+@inlined
 def moving_box(centre: Vec3, extent: Vec3, move: Vec3) -> MovingBox:
     """`extent` is half of its size."""
     middle, reach = four_from(*centre), four_from(*extent)
-    slowness = inverse_each(four_from(*move))
-    slowness = lesser_each(greater_each(slowness, four_of(-SLOWEST)), four_of(SLOWEST))
+    slowness = slowness_of(move)
     margin = (signed_like(middle, four_of(1.0)) + reach) * four_of(2.0 * ROUNDING)
     reach = signed_like(reach + margin, slowness)
     front, back = middle + reach, middle - reach
@@ -184,12 +192,12 @@ def still_box(low: Vec3, high: Vec3) -> StillBox:
 
 @inlined
 def _enters(branch: Branch, course: _Course) -> Four:
-    return (_bounds_of(branch)[course.near_bound].each - course.front) * course.front_slowness
+    return (bounds_of(branch)[course.near_bound].each - course.front) * course.front_slowness
 
 
 @inlined
 def _leaves(branch: Branch, course: _Course) -> Four:
-    return (_bounds_of(branch)[course.far_bound].each - course.back) * course.back_slowness
+    return (bounds_of(branch)[course.far_bound].each - course.back) * course.back_slowness
 
 
 @inlined

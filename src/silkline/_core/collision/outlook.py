@@ -7,7 +7,6 @@ lists the boxes that lie beside them. A cast tests that list with no turn to tak
 from silkline._core.collision.branches import (
     NOTHING,
     SLOTS,
-    UNDERSTATED,
     copy_child,
     empty_slot,
     new_waiting,
@@ -22,15 +21,15 @@ from silkline.spatial.values import Vec3
 
 # Opening a box puts four in the place of one. The last branch is for what is written past the end.
 MOST_OPENED = (SLOTS * (OUTLOOK_BRANCHES - 1) - 1) // (SLOTS - 1)
-# In metres: a reach that leaves nothing out.
-ANYWHERE = 1e18
+# Only an empty slot is further than this, in square metres.
+ANYWHERE = 1e36
 
 new_outlooks = scratch_maker(Outlook, 1)
 
 
 @kernel
-def _fill(outlook: Outlook, world: Geometry, point: Vec3, reach: float) -> None:
-    box, limits = still_box(point, point), four_of(reach * reach * (1.0 / UNDERSTATED))
+def _fill(outlook: Outlook, world: Geometry, point: Vec3) -> None:
+    box, limits = still_box(point, point), four_of(ANYWHERE)
     holding, opened, found, listed = new_waiting(), 0, int(world.root > NOTHING), 0
     holding[0].child = world.root
     while opened < found:
@@ -49,8 +48,8 @@ def _fill(outlook: Outlook, world: Geometry, point: Vec3, reach: float) -> None:
 
 
 @inlined
-def looking_from(world: Geometry, point: Vec3, reach: float, spare: Outlook) -> Geometry:
-    """The same world, for casts that stay within `reach`. It lasts as long as `spare` does."""
-    _fill(spare, world, point, reach)
+def looking_from(world: Geometry, point: Vec3, spare: Outlook) -> Geometry:
+    """The same world, which lasts as long as `spare` does."""
+    _fill(spare, world, point)
     nodes, branches, triangles, parts, movers, clock, _, root = world
     return Geometry(nodes, branches, triangles, parts, movers, clock, spare, root)

@@ -112,10 +112,15 @@ def face_of(world: Geometry, hit: Contact) -> Vec3:
     return triangle_of(world, hit.part, hit.triangle, new_triangles()[0]).normal
 
 
-@kernel
-def _is_before(part: int, triangle: int, other_part: int, other_triangle: int) -> bool:
+@inlined
+def is_sooner(met: First, best: First) -> bool:
     """A tie goes by number, as the order of a walk depends on the world's history."""
-    return part < other_part or (part == other_part and triangle < other_triangle)
+    return met.share <= best.share and (
+        met.share < best.share
+        or best.part == NO_PART
+        or met.part < best.part
+        or (met.part == best.part and met.triangle < best.triangle)
+    )
 
 
 @inlined
@@ -132,30 +137,23 @@ def _cast_in(
         depth = begin_cast(world, box, waiting)
     else:
         depth = begin_walk(waiting, root_of(world, tree))
-    best, best_index, best_part = first
     while True:
-        leaf, depth = next_leaf_met(world, box, best, waiting, depth)
+        leaf, depth = next_leaf_met(world, box, first.share, waiting, depth)
         if leaf == NOTHING:
-            return First(best, best_index, best_part)
+            return first
         prefetch(world.triangles[triangles_of(leaf)[1] - 1], 0, 1)
         for each in range(*triangles_of(leaf)):
             triangle = triangle_in(world, tree, each, spare)
             if shape.radius == 0.0:
-                fraction = ray_fraction(triangle, start, move, best)
+                fraction = ray_fraction(triangle, start, move, first.share)
             else:
-                fraction = sweep_fraction(triangle, shape, start, move, best)
-            if fraction <= best and (
-                fraction < best
-                or best_part == NO_PART
-                or _is_before(triangle.part, each, best_part, best_index)
-            ):
-                best, best_index, best_part = fraction, each, triangle.part
+                fraction = sweep_fraction(triangle, shape, start, move, first.share)
+            if is_sooner(First(fraction, each, triangle.part), first):
+                first = First(fraction, each, triangle.part)
 
 
 @rare
-def _cast_at_movers(
-    world: Geometry, shape: Capsule, start: Vec3, move: Vec3, first: First
-) -> First:
+def cast_at_movers(world: Geometry, shape: Capsule, start: Vec3, move: Vec3, first: First) -> First:
     lanes, stack = lanes_of(start - half_size(shape), start + half_size(shape), move), new_stack()
     row, depth = next_mover(world, lanes, stack, begin_search(world, stack))
     while row != NO_MOVER:
@@ -175,7 +173,7 @@ def _first_met(world: Geometry, shape: Capsule, start: Vec3, move: Vec3) -> Firs
     if sees_fixed_parts(world):
         first = _cast_in(world, None, shape, start, move, first)
     if world.clock.mover_count > 0:
-        first = _cast_at_movers(world, shape, start, move, first)
+        first = cast_at_movers(world, shape, start, move, first)
     return first
 
 
@@ -186,13 +184,18 @@ def first_on_ray(world: Geometry, start: Vec3, move: Vec3) -> First:
 
 
 @kernel
-def _cast_ray(world: Geometry, start: Vec3, move: Vec3) -> Contact:
-    share, index, part = first_on_ray(world, start, move)
+def contact_on_ray(world: Geometry, start: Vec3, move: Vec3, first: First) -> Contact:
+    share, index, part = first
     if index == NO_TRIANGLE:
         return nothing_within(1.0)
     face = triangle_of(world, part, index, new_triangles()[0]).normal
     facing = face * (1.0 - 2.0 * (dot(face, move) > 0.0))
     return Contact(True, share, start + move * share, facing, index, part)
+
+
+@kernel
+def _cast_ray(world: Geometry, start: Vec3, move: Vec3) -> Contact:
+    return contact_on_ray(world, start, move, first_on_ray(world, start, move))
 
 
 @kernel

@@ -3,7 +3,15 @@
 import math
 
 from silkline._core.collision.geometry import Geometry
-from silkline._core.collision.queries import RAY, cast
+from silkline._core.collision.queries import contact_on_ray
+from silkline._core.collision.volleys import (
+    MOST_RAYS,
+    Volley,
+    add_ray,
+    cast_volley,
+    clear,
+    first_of,
+)
 from silkline._core.maths.vector import direction_of
 from silkline._core.runtime.doors import long_entry
 from silkline._core.runtime.record import Record, Table
@@ -31,17 +39,25 @@ def cast_rays(
     directions: Table[Vector],
     reach: float,
     ends: Table[RayEnd],
+    volleys: Table[Volley],
     first: int,
-    end: int,
 ) -> int:
-    """One origin or one direction serves all. Returns the first row with no direction, if any."""
-    for row in range(first, end):
+    """Cast a volley's worth. Returns the first row with no direction, if there is one.
+
+    One origin or one direction serves all.
+    """
+    volley = volleys[0]
+    clear(volley)
+    for row in range(first, min(first + MOST_RAYS, len(ends))):
         start = origins[row if len(origins) > 1 else 0].value
         way = directions[row if len(directions) > 1 else 0].value
         if not abs(way.x) + abs(way.y) + abs(way.z) > 0.0:
             return row
-        move = direction_of(way) * reach
-        hit, ray = cast(world, RAY, start, move), ends[row]
-        ray.distance = hit.measure * reach if hit.found else math.inf
-        ray.point, ray.normal, ray.part = start + move * hit.measure, hit.normal, hit.part
+        add_ray(volley, start, direction_of(way) * reach)
+    cast_volley(world, volley)
+    for number in range(volley.count):
+        ray, end = volley.rays[number], ends[first + number]
+        hit = contact_on_ray(world, ray.origin, ray.move, first_of(ray))
+        end.distance = hit.measure * reach if hit.found else math.inf
+        end.point, end.normal, end.part = ray.origin + ray.move * hit.measure, hit.normal, hit.part
     return ALL_CAST

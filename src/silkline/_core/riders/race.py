@@ -4,8 +4,7 @@ from typing import Annotated
 
 from silkline._core.batch import Member
 from silkline._core.collision.geometry import Geometry
-from silkline._core.collision.outlook import looking_from, new_outlooks
-from silkline._core.collision.queries import first_on_ray
+from silkline._core.collision.volleys import MOST_RAYS, Volley, add_ray, cast_volley, clear
 from silkline._core.maths.vector import (
     UP,
     ZERO,
@@ -42,6 +41,7 @@ RAYS = (
     *((-20, 35), (20, 35), (-45, 45), (45, 45)),
 )
 _RAY_WAYS = tuple(turned(Vec3(0.0, 1.0, 0.0), yaw, pitch)[:] for yaw, pitch in RAYS)
+_RACERS_A_VOLLEY = MOST_RAYS // len(RAYS)
 # An observation is 1 at these, in metres and m/s.
 RAY_RANGE, FASTEST, FURTHEST_GOAL = 100.0, 50.0, 500.0
 OBSERVATIONS, ACTIONS = len(RAYS) + 13, 6
@@ -164,13 +164,16 @@ def _read(seen: Rows[Reading], first: int, values: Vec3) -> None:
         seen[first + axis].value = clamp(values[axis], -1.0, 1.0)
 
 
-@kernel
-def _look(world: Geometry, body: FullBody, racer: Racer, seen: Rows[Reading]) -> None:
-    heading, world = racer.heading, looking_from(world, body.position, RAY_RANGE, new_outlooks()[0])
-    for index, (right, ahead, up) in enumerate(_RAY_WAYS):
+@inlined
+def _aim_rays(volley: Volley, position: Vec3, heading: Vec3) -> None:
+    for right, ahead, up in _RAY_WAYS:
         way = right_of(heading) * right + heading * ahead + UP * up
-        seen[index].value = first_on_ray(world, body.position, way * RAY_RANGE).share
-    rope = ZERO
+        add_ray(volley, position, way * RAY_RANGE)
+
+
+@kernel
+def _read_body(body: FullBody, racer: Racer, seen: Rows[Reading]) -> None:
+    heading, rope = racer.heading, ZERO
     for hand in range(HANDS):
         if body.ropes[hand].held:
             rope = _as_seen(pivot_of(body.ropes[hand]) - body.position, heading) / RAY_RANGE
@@ -201,16 +204,26 @@ def observe(
     racers: Table[Racer],
     seconds: float,
     seen: Table[Observation],
+    volleys: Table[Volley],
     first: int,
     end: int,
 ) -> None:
     """Score the `seconds` that have just passed, and fill in what each racer sees now."""
-    spare = new_bodies()[0]
-    for row in range(first, end):
-        body, racer = open_row(bodies, packed, row, spare), racers[row]
-        if len(packed) == 0:
-            _fetch(bodies[min(row + 1, end - 1)])
-        if is_longer(flatten(body.velocity), 1.0):
-            racer.heading = unit(flatten(body.velocity))
-        _score(body, racer, members[row].happened, seconds)
-        _look(world, body, racer, seen[row].readings)
+    spare, volley = new_bodies()[0], volleys[0]
+    for start in range(first, end, _RACERS_A_VOLLEY):
+        rows = range(start, min(start + _RACERS_A_VOLLEY, end))
+        clear(volley)
+        for row in rows:
+            body, racer = open_row(bodies, packed, row, spare), racers[row]
+            if len(packed) == 0:
+                _fetch(bodies[min(row + 2, end - 1)])
+            if is_longer(flatten(body.velocity), 1.0):
+                racer.heading = unit(flatten(body.velocity))
+            _score(body, racer, members[row].happened, seconds)
+            _read_body(body, racer, seen[row].readings)
+            _aim_rays(volley, body.position, racer.heading)
+        cast_volley(world, volley)
+        for row in rows:
+            for index in range(len(_RAY_WAYS)):
+                ray = volley.rays[(row - start) * len(_RAY_WAYS) + index]
+                seen[row].readings[index].value = ray.share

@@ -1,0 +1,235 @@
+"""Casts thousands of rays together. Each meets just what it would have met alone.
+
+A lone ray spends most of its time on turns that the processor cannot foretell. A volley takes each
+branch once, for all the rays that reach it, and deals them out to its children with no turn at all.
+"""
+
+import threading
+from typing import Annotated
+
+from silkline._core.collision.branches import (
+    MOST_LEVELS,
+    NOTHING,
+    SLOTS,
+    UNDERSTATED,
+    bounds_of,
+    slowness_of,
+    triangles_of,
+)
+from silkline._core.collision.geometry import NO_PART, Branch, Geometry
+from silkline._core.collision.movers import sees_fixed_parts
+from silkline._core.collision.queries import NO_TRIANGLE, RAY, First, cast_at_movers, is_sooner
+from silkline._core.collision.triangle import ray_fraction
+from silkline._core.runtime.doors import inlined, kernel
+from silkline._core.runtime.fours import (
+    Four,
+    four_of,
+    greater_each,
+    lesser_each,
+    lowest_slot,
+    which_at_most,
+)
+from silkline._core.runtime.record import Float32, Int32, Record, Rows, Table, copy_record
+from silkline.spatial.values import Vec3
+
+MOST_RAYS = 16384
+# Rays go together only if they run the same way along each axis.
+OCTANTS = 8
+# The lists begin with one for each octant. The rest of the room is for those of a walk.
+ROOM = 2 * OCTANTS * MOST_RAYS
+
+
+class Ray(Record):
+    padded_to = 32
+    # In 32 bits, for the boxes.
+    x: Float32
+    y: Float32
+    z: Float32
+    slowness_x: Float32
+    slowness_y: Float32
+    slowness_z: Float32
+    limit: Float32
+    origin: Vec3
+    move: Vec3
+    # What it has met so far, as a `First`.
+    share: float
+    triangle: Int32
+    part: Int32
+
+
+class _Listed(Record):
+    ray: Int32
+
+
+class _Job(Record):
+    """A child that is yet to be entered, by the rays listed from `first` to `end`."""
+
+    child: Int32
+    first: Int32
+    end: Int32
+    # From here on, the lists are free.
+    free: Int32
+    remoteness: Float32
+
+
+class _Octant(Record):
+    end: int
+
+
+class Volley(Record):
+    rays: Annotated[Rows[Ray], MOST_RAYS]
+    count: int
+    octants: Annotated[Rows[_Octant], OCTANTS]
+    jobs: Annotated[Rows[_Job], SLOTS * MOST_LEVELS + 1]
+    # However little room is left, one ray at a time can reach the deepest leaf.
+    lists: Annotated[Rows[_Listed], ROOM + SLOTS * MOST_LEVELS]
+
+
+class _Kept(threading.local):
+    table: Table[Volley] | None = None
+
+
+_kept = _Kept()
+
+
+def own_volley() -> Table[Volley]:
+    """This thread's, which is kept: to be given 2.6 MB afresh can take longer than to use it."""
+    if _kept.table is None:
+        _kept.table = Table(Volley, 1)
+    return _kept.table
+
+
+@kernel
+def clear(volley: Volley) -> None:
+    volley.count = 0
+    for octant in range(OCTANTS):
+        volley.octants[octant].end = octant * MOST_RAYS
+
+
+@inlined
+def add_ray(volley: Volley, start: Vec3, move: Vec3) -> None:
+    """The caller adds no more than MOST_RAYS."""
+    ray, slowness = volley.rays[volley.count], slowness_of(move)
+    ray.x, ray.y, ray.z = start
+    ray.slowness_x, ray.slowness_y, ray.slowness_z = slowness[0], slowness[1], slowness[2]
+    ray.origin, ray.move, ray.limit = start, move, 1.0
+    ray.share, ray.triangle, ray.part = 1.0, NO_TRIANGLE, NO_PART
+    octant = volley.octants[which_at_most(slowness, four_of(0.0)) & OCTANTS - 1]
+    volley.lists[octant.end].ray = volley.count
+    octant.end += 1
+    volley.count += 1
+
+
+@inlined
+def first_of(ray: Ray) -> First:
+    return First(ray.share, 1 * ray.triangle, 1 * ray.part)
+
+
+@inlined
+def _sides(branch: Branch, octant: int, axis: int) -> tuple[Four, Four]:
+    """The bounds along one axis that an octant's rays meet first, and last."""
+    flip = 3 * (octant >> axis & 1)
+    return bounds_of(branch)[axis + flip].each, bounds_of(branch)[axis + 3 - flip].each
+
+
+@inlined
+def _crossing(sides: tuple[Four, Four], start: float, slowness: float) -> tuple[Four, Four]:
+    origin, rate = four_of(1.0 * start), four_of(1.0 * slowness)
+    return (sides[0] - origin) * rate, (sides[1] - origin) * rate
+
+
+@inlined
+def _deal(
+    volley: Volley, branch: Branch, octant: int, first: int, end: int, free: int
+) -> tuple[int, int, int, int]:
+    """List each ray for the children whose boxes it meets. Returns where their lists end."""
+    x, y, z = _sides(branch, octant, 0), _sides(branch, octant, 1), _sides(branch, octant, 2)
+    lists, size = volley.lists, end - first
+    a, b, c, d = free, free + size, free + 2 * size, free + 3 * size
+    for place in range(first, end):
+        number = lists[place].ray
+        ray = volley.rays[number]
+        enters_x, leaves_x = _crossing(x, ray.x, ray.slowness_x)
+        enters_y, leaves_y = _crossing(y, ray.y, ray.slowness_y)
+        enters_z, leaves_z = _crossing(z, ray.z, ray.slowness_z)
+        enters = greater_each(
+            greater_each(enters_x, enters_y), greater_each(enters_z, four_of(0.0))
+        )
+        leaves = lesser_each(
+            lesser_each(leaves_x, leaves_y), lesser_each(leaves_z, four_of(1.0 * ray.limit))
+        )
+        met = which_at_most(enters * four_of(UNDERSTATED), leaves)
+        # It is written to every list, and counted in some: a test would be slower.
+        lists[a].ray = lists[b].ray = lists[c].ray = lists[d].ray = number
+        a, b, c, d = a + (met & 1), b + (met >> 1 & 1), c + (met >> 2 & 1), d + (met >> 3)
+    return a, b, c, d
+
+
+@inlined
+def _remoteness(branch: Branch, octant: int) -> Four:
+    """Of each child's box, along the middle of an octant."""
+    total = four_of(0.0)
+    for axis in range(3):
+        near, far = _sides(branch, octant, axis)
+        total = total + (near + far) * four_of(1.0 - 2.0 * (octant >> axis & 1))
+    return total
+
+
+@inlined
+def _open(volley: Volley, branch: Branch, octant: int, waiting: int) -> int:
+    """Put jobs for a branch's children in the place of its own, the nearest last."""
+    jobs, job = volley.jobs, volley.jobs[waiting - 1]
+    first, free = 1 * job.first, 1 * job.free
+    # Half of the room is left for the levels below. Rays that do not fit wait for another turn.
+    size = min(job.end - first, max((ROOM - free) // (2 * SLOTS), 1))
+    job.first += size
+    if job.first == job.end:
+        waiting -= 1
+    ends, remoteness = (
+        _deal(volley, branch, octant, first, first + size, free),
+        _remoteness(branch, octant),
+    )
+    slots, oldest = 0, waiting
+    for slot in range(SLOTS):
+        slots |= (ends[slot] > free + slot * size) << slot
+    while slots != 0:
+        slot, place = lowest_slot(slots), waiting
+        while place > oldest and jobs[place - 1].remoteness < remoteness[slot]:
+            copy_record(jobs[place], jobs[place - 1])
+            place -= 1
+        job = jobs[place]
+        job.child, job.remoteness = branch.children[slot].number, remoteness[slot]
+        job.first, job.end, job.free = free + slot * size, ends[slot], free + SLOTS * size
+        slots, waiting = slots & (slots - 1), waiting + 1
+    return waiting
+
+
+@inlined
+def _meet_leaf(world: Geometry, volley: Volley, job: _Job) -> None:
+    for index in range(*triangles_of(1 * job.child)):
+        triangle = world.triangles[index]
+        for place in range(job.first, job.end):
+            ray = volley.rays[volley.lists[place].ray]
+            share = ray_fraction(triangle, ray.origin, ray.move, ray.share)
+            if is_sooner(First(share, index, triangle.part), first_of(ray)):
+                ray.share, ray.triangle, ray.part, ray.limit = share, index, triangle.part, share
+
+
+@kernel
+def cast_volley(world: Geometry, volley: Volley) -> None:
+    for octant in range(OCTANTS if sees_fixed_parts(world) else 0):
+        job = volley.jobs[0]
+        job.child, job.free = world.root, OCTANTS * MOST_RAYS
+        job.first, job.end = octant * MOST_RAYS, volley.octants[octant].end
+        waiting = int(job.end > job.first)
+        while waiting > 0:
+            job = volley.jobs[waiting - 1]
+            if job.child > NOTHING:
+                waiting = _open(volley, world.branches[job.child], octant, waiting)
+            else:
+                _meet_leaf(world, volley, job)
+                waiting -= 1
+    for number in range(volley.count if world.clock.mover_count > 0 else 0):
+        ray = volley.rays[number]
+        first = cast_at_movers(world, RAY, ray.origin, ray.move, first_of(ray))
+        ray.share, ray.triangle, ray.part = first
