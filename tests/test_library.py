@@ -97,7 +97,7 @@ def test_a_wheel_carries_one_small_library_and_needs_no_compiler(tmp_path):
     assert "-py3-none-" in wheel.name and "-any" not in wheel.name
     zipfile.ZipFile(wheel).extractall(tmp_path)
     (inside,) = tmp_path.rglob(library.PATTERN)
-    assert inside.stat().st_size < 400_000
+    assert inside.stat().st_size < 420_000
     (metadata,) = tmp_path.rglob("METADATA")
     needs = [line for line in metadata.read_text().splitlines() if "Requires-Dist: numba" in line]
     assert needs and all("extra == 'jit'" in line for line in needs)

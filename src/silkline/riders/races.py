@@ -75,6 +75,7 @@ class Races:
         self.crowd = Crowd(world, np.zeros((count, 3)), tuning=tuning)
         self._courses = Table.over(race.Course, _courses(world, length))
         self._racers = Table(race.Racer, count)
+        self._actions, self._seen = Table(race.Action, count), Table(race.Observation, count)
         self.seconds_a_step = self.ticks / tuning.tick_rate
 
     @property
@@ -98,12 +99,12 @@ class Races:
         given = checks.floats(actions, "The action")
         if given.shape != shape:
             raise BadValueError(f"The action must have the shape {shape}, not {given.shape}.")
-        race.take_actions(self._racers, self.crowd._members, Table.over(race.Action, given))
+        self._actions.memory.view(float).reshape(shape)[:] = given
+        race.take_actions(self._racers, self.crowd._members, self._actions)
         self.crowd.step(self.ticks, self.threads)
 
     def observe(self) -> Singles:
-        crowd = self.crowd
-        seen = Table(race.Observation, len(crowd))
+        crowd, seen = self.crowd, self._seen
         memory = crowd.world._scene.view, *crowd._store.tables, crowd._members, self._racers
 
         def work(first: int, end: int) -> None:
@@ -115,7 +116,7 @@ class Races:
             self.racers["goal"][:, 2] = terrain.height_at(crowd.positions[:, :2])
         in_slices(work, len(crowd), self.threads)
         self.racers["goal"][:, 2] = heights
-        readings: Singles = seen.memory.view(np.float32)
+        readings: Singles = seen.memory.view(np.float32).copy()
         return readings.reshape(len(crowd), race.OBSERVATIONS)
 
     def facts(self) -> dict[str, NDArray[Any]]:

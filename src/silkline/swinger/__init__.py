@@ -3,7 +3,6 @@
 import copy
 import math
 from collections.abc import Callable, Mapping
-from functools import cache
 from typing import Any
 
 from silkline._core.collision.geometry import NO_PART
@@ -38,7 +37,12 @@ FASTEST_ANCHOR = 200.0
 LIGHTEST_ANCHOR = 1e-6
 
 _new = object.__new__
-_step_one = cache(lambda: unchecked(step_one))
+
+
+def _step_one(*pointers: Any) -> None:
+    """The first call loads the library, and puts the door itself in this function's place."""
+    globals()["_step_one"] = unchecked(step_one)
+    _step_one(*pointers)
 
 
 class Swinger:
@@ -127,7 +131,11 @@ class Swinger:
             for recorder in self._recorders:
                 recorder._stepping()
         knobs: Any = self._tuning._packed
-        _step_one()(world._scene.pointer(), knobs.pointer, body.pointer, input._packed.pointer)
+        # Each call from Python is a twentieth of the step, so those of `view` are spared.
+        view: Any = world._scene._view
+        if view is None or world._scene._waiting:
+            view = world._scene.view
+        _step_one(view.pointer, knobs.pointer, body.pointer, input._packed.pointer)
         clock.last_input, clock.latest = input, None
         self._earlier = self._now
         # Twice as quick as `bytes(body.memory)`.

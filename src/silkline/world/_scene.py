@@ -87,11 +87,6 @@ class Scene:
             self.obey()
         return self._view or self._new_view()
 
-    def pointer(self) -> Any:
-        """The view's, for `doors.unchecked`."""
-        view = self._view
-        return (self.view if view is None or self._waiting else view).pointer  # type: ignore[attr-defined]
-
     def pose_of(self, part: int, time: float | None) -> Pose:
         if part not in self.mover_rows:
             return AT_REST

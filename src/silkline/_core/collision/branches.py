@@ -21,7 +21,15 @@ from silkline._core.runtime.fours import (
     signed_like,
     which_at_most,
 )
-from silkline._core.runtime.record import Float32, Int32, Record, Rows, scratch_maker, viewer
+from silkline._core.runtime.record import (
+    Float32,
+    Int32,
+    Record,
+    Rows,
+    prefetch,
+    scratch_maker,
+    viewer,
+)
 from silkline.spatial.values import Vec3
 
 SLOTS = 4
@@ -268,6 +276,13 @@ def begin_cast(world: Geometry, box: MovingBox, waiting: Rows[Waiting]) -> int:
 
 
 @inlined
+def _fetch_children(world: Geometry, branch: Branch) -> None:
+    """They arrive while their boxes are tested. An anchor search goes where no tick has been."""
+    for slot in range(SLOTS):
+        prefetch(world.branches[max(branch.children[slot].number, NOTHING)], 0, 1)
+
+
+@inlined
 def next_leaf_met(
     world: Geometry, box: MovingBox, limit: float, waiting: Rows[Waiting], depth: int
 ) -> tuple[int, int]:
@@ -277,6 +292,7 @@ def next_leaf_met(
         depth -= 1
         child = waiting[depth].child if waiting[depth].measure <= limit else NOTHING
         while child > NOTHING:
+            _fetch_children(world, world.branches[child])
             slots, entries = _met(world.branches[child], box, limits)
             if slots == 0:
                 break

@@ -122,6 +122,7 @@ def add_ray(volley: Volley, start: Vec3, move: Vec3) -> None:
 
 @inlined
 def first_of(ray: Ray) -> First:
+    """In a kernel, a product with 1 is what widens a 32-bit number."""
     return First(ray.share, 1 * ray.triangle, 1 * ray.part)
 
 
@@ -185,11 +186,8 @@ def _open(volley: Volley, branch: Branch, octant: int, waiting: int) -> int:
     job.first += size
     if job.first == job.end:
         waiting -= 1
-    ends, remoteness = (
-        _deal(volley, branch, octant, first, first + size, free),
-        _remoteness(branch, octant),
-    )
-    slots, oldest = 0, waiting
+    ends = _deal(volley, branch, octant, first, first + size, free)
+    remoteness, slots, oldest = _remoteness(branch, octant), 0, waiting
     for slot in range(SLOTS):
         slots |= (ends[slot] > free + slot * size) << slot
     while slots != 0:
