@@ -277,22 +277,30 @@ def begin_cast(world: Geometry, box: MovingBox, waiting: Rows[Waiting]) -> int:
 
 @inlined
 def _fetch_children(world: Geometry, branch: Branch) -> None:
-    """They arrive while their boxes are tested. An anchor search goes where no tick has been."""
     for slot in range(SLOTS):
         prefetch(world.branches[max(branch.children[slot].number, NOTHING)], 0, 1)
 
 
 @inlined
 def next_leaf_met(
-    world: Geometry, box: MovingBox, limit: float, waiting: Rows[Waiting], depth: int
+    world: Geometry,
+    box: MovingBox,
+    limit: float,
+    waiting: Rows[Waiting],
+    depth: int,
+    goes_far: bool,
 ) -> tuple[int, int]:
-    """Another leaf that a box may meet within `limit` of its move, or NOTHING; and the depth."""
+    """Another leaf that a box may meet within `limit` of its move, or NOTHING; and the depth.
+
+    A walk that `goes_far` leaves what the cache holds, so children are fetched as they are tested.
+    """
     limits = four_of(limit)
     while depth > 0:
         depth -= 1
         child = waiting[depth].child if waiting[depth].measure <= limit else NOTHING
         while child > NOTHING:
-            _fetch_children(world, world.branches[child])
+            if goes_far:
+                _fetch_children(world, world.branches[child])
             slots, entries = _met(world.branches[child], box, limits)
             if slots == 0:
                 break

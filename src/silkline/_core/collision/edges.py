@@ -102,7 +102,7 @@ def _snag_in(
     box, waiting = moving_box((low + high) * 0.5, (high - low) * 0.5, move), new_waiting()
     depth, spare = begin_walk(waiting, root_of(world, tree)), new_triangles()[0]
     while True:
-        leaf, depth = next_leaf_met(world, box, 1.0, waiting, depth)
+        leaf, depth = next_leaf_met(world, box, 1.0, waiting, depth, False)
         if leaf == NOTHING:
             return best
         for index in range(*triangles_of(leaf)):
@@ -178,7 +178,7 @@ def room_round(world: Geometry, start: Vec3, end: Vec3, most: float) -> float:
     box, waiting = moving_box(start, extent, end - start), new_waiting()
     room, depth = most, begin_walk(waiting, world.root)
     while room > SKIN:
-        leaf, depth = next_leaf_met(world, box, 1.0, waiting, depth)
+        leaf, depth = next_leaf_met(world, box, 1.0, waiting, depth, False)
         if leaf == NOTHING:
             break
         for index in range(*triangles_of(leaf)):

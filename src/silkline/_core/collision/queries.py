@@ -138,7 +138,7 @@ def _cast_in(
     else:
         depth = begin_walk(waiting, root_of(world, tree))
     while True:
-        leaf, depth = next_leaf_met(world, box, first.share, waiting, depth)
+        leaf, depth = next_leaf_met(world, box, first.share, waiting, depth, shape.radius == 0.0)
         if leaf == NOTHING:
             return first
         prefetch(world.triangles[triangles_of(leaf)[1] - 1], 0, 1)

@@ -122,8 +122,8 @@ def add_ray(volley: Volley, start: Vec3, move: Vec3) -> None:
 
 @inlined
 def first_of(ray: Ray) -> First:
-    """In a kernel, a product with 1 is what widens a 32-bit number."""
-    return First(ray.share, 1 * ray.triangle, 1 * ray.part)
+    # The sums widen them to 64 bits.
+    return First(ray.share, ray.triangle + 0, ray.part + 0)
 
 
 @inlined
@@ -180,7 +180,7 @@ def _remoteness(branch: Branch, octant: int) -> Four:
 def _open(volley: Volley, branch: Branch, octant: int, waiting: int) -> int:
     """Put jobs for a branch's children in the place of its own, the nearest last."""
     jobs, job = volley.jobs, volley.jobs[waiting - 1]
-    first, free = 1 * job.first, 1 * job.free
+    first, free = job.first + 0, job.free + 0
     # Half of the room is left for the levels below. Rays that do not fit wait for another turn.
     size = min(job.end - first, max((ROOM - free) // (2 * SLOTS), 1))
     job.first += size
@@ -204,7 +204,7 @@ def _open(volley: Volley, branch: Branch, octant: int, waiting: int) -> int:
 
 @inlined
 def _meet_leaf(world: Geometry, volley: Volley, job: _Job) -> None:
-    for index in range(*triangles_of(1 * job.child)):
+    for index in range(*triangles_of(job.child + 0)):
         triangle = world.triangles[index]
         for place in range(job.first, job.end):
             ray = volley.rays[volley.lists[place].ray]
