@@ -17,7 +17,7 @@ from pytest import approx
 from scenes import DATA, FLOOR, HOLD, avenue, boxes, play
 
 import silkline as sl
-from silkline import crowd, prediction, swinger, world
+from silkline import crowd, gym, prediction, swinger, world
 from silkline._core import batch
 from silkline._system import tidying
 from silkline.levels import load, mesh
@@ -57,6 +57,18 @@ def test_ctrl_c_on_the_way_into_compiled_code_stays_a_keyboard_interrupt():
 
     with pytest.raises(KeyboardInterrupt):
         world.cast_sphere(avenue()._scene.view, 0.0, vector(), (0, 0, 1))
+
+
+@pytest.mark.parametrize("count", [None, 3])
+def test_ctrl_c_leaves_an_environment_with_its_step_whole(count, city, ctrl_c_in):
+    env = gym.SwingVectorEnv(count, world=city) if count else gym.SwingEnv(world=city)
+    env.reset(seed=0)
+    twin, action = copy.deepcopy(env), np.ones(env.action_space.shape)
+    twin.step(action)
+    ctrl_c_in(batch, "step_rows")
+    with pytest.raises(KeyboardInterrupt):
+        env.step(action)
+    np.testing.assert_equal(env.step(action), twin.step(action))
 
 
 def swinging_crowd(count):

@@ -188,6 +188,30 @@ def test_a_press_that_leaves_no_way_out_goes_through_the_body_and_still_lets_go(
     assert play(hero, 1, JUMP).events("hit")[0].part == press
 
 
+def test_a_teleport_on_the_spot_does_not_shut_the_body_into_a_press(stage):
+    stage.world.add_box((-2, -2, 0), (2, 2, 30))
+    press, hero = stage.world.add_box((-3, -3, 2), (3, 3, 6)), stage.standing()
+    press.move_to((0, 0, -3), seconds=0.5)
+    hero.teleport(play(hero, 1)[-1].position)
+    press.move_to((0, 0, 0), seconds=0.5)
+    assert play(hero, 2)[-1].position == approx((0, 0, STANDING))
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_a_body_that_is_put_into_a_closing_gap_stays_between_its_sides(seed):
+    dice, world = np.random.default_rng(seed), sl.World.empty()
+    tilt = dice.choice([0, math.pi / 2, dice.uniform(0, math.pi)])
+    turn = math.cos(tilt / 2), math.sin(tilt / 2), 0, 0
+    across = np.array([0, -math.sin(tilt), math.cos(tilt)])
+    under, over = dice.uniform(0.02, 0.4), dice.uniform(0.02, 0.07)
+    bed = world.add_box((-30, -30, -2), (30, 30, 0), position=-across * under, rotation=turn)
+    press = world.add_box((-30, -30, 0), (30, 30, 2), position=across * over, rotation=turn)
+    # One tick closes the gap to 4 cm, which still has room for a crushed body.
+    press.set_motion(-across * (under + over - 0.04) * ARCADE.tick_rate)
+    height = np.dot(sl.Swinger(world, (0, 0, 0)).step().position, across)
+    assert np.dot(bed.position, across) < height < np.dot(press.position, across)
+
+
 def test_a_press_that_stops_at_the_bodys_height_does_not_crush_and_a_crushed_body_can_crawl(stage):
     stage.world.add_box(*DECK)
     press, hero = stage.world.add_box((-2, -2, 2), (2, 2, 6)), stage.standing()

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from silkline._core.riders.race import ACTIONS, OBSERVATIONS
+from silkline._system.threads import uninterrupted
 from silkline.errors import BadValueError, needs_extra
 from silkline.riders.races import Races, Singles
 from silkline.spatial import checks
@@ -86,6 +87,7 @@ class SwingEnv(gymnasium.Env[Singles, Singles]):
         self._is_reset = True
         return self._races.observe()[0], self._facts()
 
+    @uninterrupted()
     def step(self, action: Singles) -> tuple[Singles, float, bool, bool, Facts]:
         _require_reset(self._is_reset)
         self._races.act(action, (ACTIONS,))
@@ -146,6 +148,7 @@ class SwingVectorEnv(VectorEnv[Singles, Singles, NDArray[Any]]):
         self._start(rows)
         return self._races.observe(), self._facts()
 
+    @uninterrupted()
     def step(self, actions: Singles) -> tuple[Singles, NDArray[Any], Flags, Flags, Facts]:
         _require_reset(bool(self._dice))
         self._races.act(actions, (self.num_envs, ACTIONS))

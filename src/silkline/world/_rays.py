@@ -78,7 +78,7 @@ def cast_many(
     if starts.ndim == ways.ndim == 2 and len(starts) != len(ways):
         raise BadValueError(
             f"There are {len(starts)} origins for {len(ways)} directions. Give one each, or "
-            "one for all."
+            "a single vector, of shape (3,), for all."
         )
     count = np.broadcast_shapes(starts.shape, ways.shape, (1, 3))[0]
     rays, ends = (Table.over(Vector, starts), Table.over(Vector, ways)), Table(RayEnd, count)

@@ -2,9 +2,9 @@
 
 import math
 
-from silkline._core.collision.geometry import NO_PART
+from silkline._core.collision.geometry import NO_PART, SKIN
 from silkline._core.maths.quaternion import upright
-from silkline._core.maths.vector import ZERO, direction_of, flatten, norm, unit
+from silkline._core.maths.vector import ZERO, direction_of, flatten, is_longer, norm, unit
 from silkline._core.model.body import LONG_AGO, Body
 from silkline._core.model.hooks import forget_moves
 from silkline._core.model.modes import lift_off
@@ -30,13 +30,16 @@ def teleport(body: Body, position: Vec3, velocity: Vec3, facing: Vec3) -> None:
     grip.untie_all(body, Reason.TELEPORT)
     lift_off(body, Reason.TELEPORT)
     forget_moves(body)
+    if is_longer(position - body.position, SKIN):
+        # Left where it is, the body would be shut into the part that is closing through it.
+        body.frame.ghost = NO_PART
     body.position, body.velocity, body.impulse = position, velocity, ZERO
     body.rotation, body.intent.heading = upright(heading), heading
     lean.carry_rotation_over(body)
     body.is_new, body.touch.is_blocked = True, False
     frame = body.frame
     frame.velocity, frame.is_crushed, frame.knows_carrier = ZERO, False, True
-    frame.part = frame.carrier = frame.ghost = frame.crusher = NO_PART
+    frame.part = frame.carrier = frame.crusher = NO_PART
     body.since_touch = body.since_rope = body.intent.since_jump_press = LONG_AGO
     body.stumble = body.surge = body.earned_speed = 0.0
     body.clearance = body.senses.next_look = 0.0
