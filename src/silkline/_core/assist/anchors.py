@@ -8,7 +8,7 @@ from silkline._core.assist.fit import fitted, lowness
 from silkline._core.assist.grapples import aimed_at, grapple_point, grapple_rows
 from silkline._core.assist.rehearsal import rehearse
 from silkline._core.assist.senses import is_in_sight, street_height
-from silkline._core.collision.geometry import NO_PART, Geometry
+from silkline._core.collision.geometry import NO_PART, SKIN, Geometry
 from silkline._core.collision.outlook import looking_from, new_outlooks
 from silkline._core.collision.queries import (
     RAY,
@@ -138,6 +138,17 @@ def _ideal_pivot(tuning: Knobs, body: Body) -> tuple[float, float]:
 
 
 @kernel
+def _to_an_anchor(candidates: Rows[Candidate], count: int, place: Vec3) -> float:
+    """A little more than the distance to the nearest so far. No surface need be sought further."""
+    least = math.inf
+    for index in range(count):
+        offset = candidates[index].anchor - place
+        if candidates[index].refusal == Reason.NONE:
+            least = lesser(least, dot(offset, offset))
+    return math.sqrt(least) + SKIN
+
+
+@kernel
 def _gather(world: Geometry, tuning: Knobs, body: Body, candidates: Rows[Candidate]) -> None:
     course, count = body.intent.course, 0
     reach, height = _ideal_pivot(tuning, body)
@@ -154,7 +165,9 @@ def _gather(world: Geometry, tuning: Knobs, body: Body, candidates: Rows[Candida
                 count += 1
         for ahead, across, up in PROBES:
             way = course * (ahead * reach) + (side * across + UP * up) * height
-            near = nearest_of_kind(world, body.position + way, 0.0, tuning.rope.range / 2.0, True)
+            place = body.position + way
+            within = lesser(_to_an_anchor(candidates, count, place), tuning.rope.range / 2.0)
+            near = nearest_of_kind(world, place, 0.0, within, True)
             if near.found:
                 # Aim a little inside the triangle: its nearest point is often on its very edge.
                 triangle = triangle_of(world, near.part, near.triangle, new_triangles()[0])
