@@ -172,3 +172,11 @@ def test_a_pickle_from_another_release_is_refused(make, monkeypatch):
 def test_a_pickled_state_does_not_carry_its_world(city):
     small, large = (pickle.dumps(sl.Swinger(each).state) for each in (boxes(FLOOR), city))
     assert len(small) == len(large)
+
+
+@pytest.mark.parametrize("protocol", range(pickle.HIGHEST_PROTOCOL + 1))
+def test_a_pickled_input_is_equal_and_steers_alike(protocol):
+    input = sl.Input(move=(0.3, 1), look=(1, 2, 3))
+    twin = pickle.loads(pickle.dumps(input, protocol))
+    ours, theirs = (sl.Swinger(sl.World.empty()).step(each) for each in (twin, input))
+    assert twin == input and ours == theirs and ours.velocity.x > 0

@@ -38,6 +38,9 @@ class Input(Buttons):
     true while it is held. `reel` is from -1, paying out, to 1, winding in.
     """
 
+    # A step reads only `_packed`, and reaches a slot sooner than it would the dict.
+    __slots__ = ("__dict__", "__weakref__", "_packed")
+
     move: tuple[float, float]
     look: Vec3
     aim_at: Vec3 | None
@@ -68,7 +71,8 @@ class Input(Buttons):
         packed = _pack(*down, *stick, *view, *(target or (0.0, 0.0, 0.0)), wind, target is not None)
         fields = vars(self)
         fields.update(move=stick, look=view, aim_at=target, reel=wind)
-        fields.update(named, _buttons=down, _packed=packed)
+        fields.update(named, _buttons=down)
+        object.__setattr__(self, "_packed", packed)
 
     def replace(self, **changes: Any) -> "Input":
         """A copy with some fields changed, such as `input.replace(swing=False)`."""
@@ -79,6 +83,13 @@ class Input(Buttons):
 
     def __setattr__(self, name: str, value: object) -> None:
         raise ImmutableError(f"An Input is immutable. Use input.replace({name}=...).")
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_packed": self._packed}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        for name, value in state.items():
+            object.__setattr__(self, name, value)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Input) and self._fields() == other._fields()
@@ -110,5 +121,6 @@ def unpacked(command: Command) -> Input:
         reel=command.reel,
         **{name: getattr(command, name) for name in BUTTONS},
     )
-    vars(result).update(look=command.look, _packed=Command.copy_of(bytes(command)))
+    vars(result).update(look=command.look)
+    object.__setattr__(result, "_packed", Command.copy_of(bytes(command)))
     return result
