@@ -209,16 +209,21 @@ def _leaves(branch: Branch, course: _Course) -> Four:
 
 
 @inlined
+def latest_entry(x: Four, y: Four, z: Four) -> Four:
+    return greater_each(greater_each(x, y), greater_each(z, four_of(0.0)))
+
+
+@inlined
+def earliest_exit(x: Four, y: Four, z: Four, limit: Four) -> Four:
+    return lesser_each(lesser_each(x, y), lesser_each(z, limit))
+
+
+@inlined
 def _met(branch: Branch, box: MovingBox, limit: Four) -> tuple[int, Four]:
     """A bit for each child whose box is met within `limit` of the move, and from when."""
     x, y, z = box
-    first = greater_each(
-        greater_each(_enters(branch, x), _enters(branch, y)),
-        greater_each(_enters(branch, z), four_of(0.0)),
-    )
-    last = lesser_each(
-        lesser_each(_leaves(branch, x), _leaves(branch, y)), lesser_each(_leaves(branch, z), limit)
-    )
+    first = latest_entry(_enters(branch, x), _enters(branch, y), _enters(branch, z))
+    last = earliest_exit(_leaves(branch, x), _leaves(branch, y), _leaves(branch, z), limit)
     return which_at_most(first, last), first
 
 

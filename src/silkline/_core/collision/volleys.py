@@ -13,6 +13,8 @@ from silkline._core.collision.branches import (
     SLOTS,
     UNDERSTATED,
     bounds_of,
+    earliest_exit,
+    latest_entry,
     slowness_of,
     triangles_of,
 )
@@ -21,14 +23,7 @@ from silkline._core.collision.movers import sees_fixed_parts
 from silkline._core.collision.queries import NO_TRIANGLE, RAY, First, cast_at_movers, is_sooner
 from silkline._core.collision.triangle import ray_fraction
 from silkline._core.runtime.doors import inlined, kernel
-from silkline._core.runtime.fours import (
-    Four,
-    four_of,
-    greater_each,
-    lesser_each,
-    lowest_slot,
-    which_at_most,
-)
+from silkline._core.runtime.fours import Four, four_of, lowest_slot, which_at_most
 from silkline._core.runtime.record import Float32, Int32, Record, Rows, Table, copy_record
 from silkline.spatial.values import Vec3
 
@@ -114,7 +109,7 @@ def add_ray(volley: Volley, start: Vec3, move: Vec3) -> None:
     ray.slowness_x, ray.slowness_y, ray.slowness_z = slowness[0], slowness[1], slowness[2]
     ray.origin, ray.move, ray.limit = start, move, 1.0
     ray.share, ray.triangle, ray.part = 1.0, NO_TRIANGLE, NO_PART
-    octant = volley.octants[which_at_most(slowness, four_of(0.0)) & OCTANTS - 1]
+    octant = volley.octants[which_at_most(slowness, four_of(0.0)) & (OCTANTS - 1)]
     volley.lists[octant.end].ray = volley.count
     octant.end += 1
     volley.count += 1
@@ -153,12 +148,8 @@ def _deal(
         enters_x, leaves_x = _crossing(x, ray.x, ray.slowness_x)
         enters_y, leaves_y = _crossing(y, ray.y, ray.slowness_y)
         enters_z, leaves_z = _crossing(z, ray.z, ray.slowness_z)
-        enters = greater_each(
-            greater_each(enters_x, enters_y), greater_each(enters_z, four_of(0.0))
-        )
-        leaves = lesser_each(
-            lesser_each(leaves_x, leaves_y), lesser_each(leaves_z, four_of(1.0 * ray.limit))
-        )
+        enters = latest_entry(enters_x, enters_y, enters_z)
+        leaves = earliest_exit(leaves_x, leaves_y, leaves_z, four_of(1.0 * ray.limit))
         met = which_at_most(enters * four_of(UNDERSTATED), leaves)
         # It is written to every list, and counted in some: a test would be slower.
         lists[a].ray = lists[b].ray = lists[c].ray = lists[d].ray = number

@@ -30,8 +30,8 @@ def teleport(body: Body, position: Vec3, velocity: Vec3, facing: Vec3) -> None:
     grip.untie_all(body, Reason.TELEPORT)
     lift_off(body, Reason.TELEPORT)
     forget_moves(body)
+    # A body that stays where it is keeps its ghost, or it would be shut into that part.
     if is_longer(position - body.position, SKIN):
-        # Left where it is, the body would be shut into the part that is closing through it.
         body.frame.ghost = NO_PART
     body.position, body.velocity, body.impulse = position, velocity, ZERO
     body.rotation, body.intent.heading = upright(heading), heading

@@ -225,7 +225,8 @@ def carry_and_push(world: Geometry, tuning: Knobs, body: Body, point: Vec3) -> N
     clock, frame = world.clock, body.frame
     local, bulge = to_local(pose_of(world, frame.part), point), _bulge(world, body, point)
     # A body that was put deep into a squeeze has no room for even the shortest step.
-    was_put_in = body.cleared_radius == 0.0 and body.clearance < tuning.body.reach / 2.0
+    is_deep = body.cleared_radius == 0.0 and body.clearance < tuning.body.reach / 2.0
+    was_put_in = is_deep and not (frame.is_crushed or body.is_carried)
     body.clearance -= fastest_surface(clock) * tuning.tick
     room = body.clearance - (norm(frame.velocity) + bulge) * tuning.tick
     is_clear = body.is_carried or (room > tuning.body.reach and not frame.is_crushed)
@@ -233,7 +234,7 @@ def carry_and_push(world: Geometry, tuning: Knobs, body: Body, point: Vec3) -> N
     start, since = body.position, clock.time
     for step in range(MOST_STEPS):
         shape, later = core_of(tuning) if frame.is_crushed else capsule_of(tuning), clock.time
-        if step > 0 or frame.is_crushed or not was_put_in:
+        if step > 0 or not was_put_in:
             later += math.inf if is_clear else _safe_seconds(world, tuning, body, shape, bulge)
         clock.time = later if later < clock.until - INSTANT else clock.until
         last, part = body.position, frame.part
