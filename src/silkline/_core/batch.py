@@ -3,7 +3,7 @@
 from silkline._core.assist import grapples
 from silkline._core.collision.geometry import Geometry, with_clock
 from silkline._core.collision.movers import fit
-from silkline._core.maths.vector import NORTH, ZERO, as_direction, clamp
+from silkline._core.maths.vector import NORTH, ZERO, as_direction, clamp, size_of
 from silkline._core.model.body import LEFT, RIGHT, Command
 from silkline._core.model.names import Reason
 from silkline._core.motion import lean, placing
@@ -12,7 +12,7 @@ from silkline._core.packed_knobs import PackedKnobs
 from silkline._core.packing import PackedBody, close_row, new_bodies, open_row
 from silkline._core.ropes import grip
 from silkline._core.roster import FullBody
-from silkline._core.runtime.doors import entry, inlined, kernel, long_entry, rare
+from silkline._core.runtime.doors import entry, inlined, long_entry, rare
 from silkline._core.runtime.record import (
     Record,
     Rows,
@@ -62,18 +62,13 @@ class Attachment(Record):
 _new_orders = scratch_maker(Member, RUN)
 
 
-@kernel
-def _size(a: Vec3) -> float:
-    return abs(a.x) + abs(a.y) + abs(a.z)
-
-
 @inlined
 def _is_sound(member: Member) -> bool:
     wish = member.wish
-    sticks, look = Vec3(wish.move_right, wish.move_forward, wish.reel), _size(wish.look)
-    total = _size(sticks) + look + _size(member.force)
+    sticks, look = Vec3(wish.move_right, wish.move_forward, wish.reel), size_of(wish.look)
+    total = size_of(sticks) + look + size_of(member.force)
     if wish.has_aim:
-        total += _size(wish.aim_at)
+        total += size_of(wish.aim_at)
     return total <= LARGEST and look > 0.0
 
 
@@ -98,7 +93,7 @@ def _take_order(member: Member, order: Member) -> None:
     command.look = as_direction(command.look)
     if not command.has_aim:
         command.aim_at = ZERO
-    if not _size(command.look) + _size(command.aim_at) + _size(order.force) <= 2.0 * LARGEST:
+    if not size_of(command.look) + size_of(command.aim_at) + size_of(order.force) <= 2.0 * LARGEST:
         # Another thread has spoilt it since it was checked.
         command.look, command.aim_at, command.has_aim, order.force = NORTH, ZERO, False, ZERO
 

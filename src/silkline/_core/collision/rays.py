@@ -12,7 +12,7 @@ from silkline._core.collision.volleys import (
     clear,
     first_of,
 )
-from silkline._core.maths.vector import direction_of
+from silkline._core.maths.vector import direction_of, size_of
 from silkline._core.runtime.doors import long_entry
 from silkline._core.runtime.record import Record, Table
 from silkline.spatial.values import Vec3
@@ -51,7 +51,7 @@ def cast_rays(
     for row in range(first, min(first + MOST_RAYS, len(ends))):
         start = origins[row if len(origins) > 1 else 0].value
         way = directions[row if len(directions) > 1 else 0].value
-        if not abs(way.x) + abs(way.y) + abs(way.z) > 0.0:
+        if not size_of(way) > 0.0:
             return row
         add_ray(volley, start, direction_of(way) * reach)
     cast_volley(world, volley)

@@ -49,12 +49,16 @@ def covers(triangle: Triangle, point: Vec3) -> bool:
 
 
 @inlined
+def plane_fraction(corner: Vec3, normal: Vec3, start: Vec3, move: Vec3) -> float:
+    """The share of `move` after which a ray is in a plane. It is negative for one behind."""
+    closing = dot(move, normal)
+    return NEVER if closing == 0.0 else dot(corner - start, normal) / closing
+
+
+@inlined
 def ray_fraction(triangle: Triangle, start: Vec3, move: Vec3, limit: float) -> float:
     """The share of `move` after which a ray meets the triangle, if that is within `limit`."""
-    closing = dot(move, triangle.normal)
-    if closing == 0.0:
-        return NEVER
-    fraction = dot(triangle.a - start, triangle.normal) / closing
+    fraction = plane_fraction(triangle.a, triangle.normal, start, move)
     if 0.0 <= fraction <= limit and covers(triangle, start + move * fraction):
         return fraction
     return NEVER

@@ -18,10 +18,12 @@ from silkline._core.collision.branches import (
     slowness_of,
     triangles_of,
 )
-from silkline._core.collision.geometry import NO_PART, Branch, Geometry
+from silkline._core.collision.geometry import NO_PART, Branch, Geometry, Triangle
 from silkline._core.collision.movers import sees_fixed_parts
 from silkline._core.collision.queries import NO_TRIANGLE, RAY, First, cast_at_movers, is_sooner
-from silkline._core.collision.triangle import ray_fraction
+from silkline._core.collision.rims import depth_within, rim_of
+from silkline._core.collision.triangle import covers, plane_fraction
+from silkline._core.maths.vector import greater, lesser, size_of
 from silkline._core.runtime.doors import inlined, kernel
 from silkline._core.runtime.fours import Four, four_of, lowest_slot, which_at_most
 from silkline._core.runtime.record import Float32, Int32, Record, Rows, Table, copy_record
@@ -34,9 +36,10 @@ OCTANTS = 8
 ROOM = 2 * OCTANTS * MOST_RAYS
 
 
-class Ray(Record):
+class _Beam(Record):
+    """A ray in 32 bits, for the boxes."""
+
     padded_to = 32
-    # In 32 bits, for the boxes.
     x: Float32
     y: Float32
     z: Float32
@@ -44,6 +47,9 @@ class Ray(Record):
     slowness_y: Float32
     slowness_z: Float32
     limit: Float32
+
+
+class Ray(Record):
     origin: Vec3
     move: Vec3
     # What it has met so far, as a `First`.
@@ -54,6 +60,14 @@ class Ray(Record):
 
 class _Listed(Record):
     ray: Int32
+
+
+class _Crossing(Record):
+    """Where a ray goes through the plane of the triangle in hand."""
+
+    share: float
+    depth: float
+    ray: int
 
 
 class _Job(Record):
@@ -73,7 +87,11 @@ class _Octant(Record):
 
 class Volley(Record):
     rays: Annotated[Rows[Ray], MOST_RAYS]
+    beams: Annotated[Rows[_Beam], MOST_RAYS]
+    crossings: Annotated[Rows[_Crossing], MOST_RAYS]
     count: int
+    # No ray's numbers are larger than this.
+    furthest: float
     octants: Annotated[Rows[_Octant], OCTANTS]
     jobs: Annotated[Rows[_Job], SLOTS * MOST_LEVELS + 1]
     # However little room is left, one ray at a time can reach the deepest leaf.
@@ -88,7 +106,7 @@ _kept = _Kept()
 
 
 def own_volley() -> Table[Volley]:
-    """This thread's, which is kept: to be given 2.6 MB afresh can take longer than to use it."""
+    """This thread's, which is kept: to be given 3 MB afresh can take longer than to use it."""
     if _kept.table is None:
         _kept.table = Table(Volley, 1)
     return _kept.table
@@ -96,7 +114,7 @@ def own_volley() -> Table[Volley]:
 
 @kernel
 def clear(volley: Volley) -> None:
-    volley.count = 0
+    volley.count, volley.furthest = 0, 0.0
     for octant in range(OCTANTS):
         volley.octants[octant].end = octant * MOST_RAYS
 
@@ -104,10 +122,11 @@ def clear(volley: Volley) -> None:
 @inlined
 def add_ray(volley: Volley, start: Vec3, move: Vec3) -> None:
     """The caller adds no more than MOST_RAYS."""
-    ray, slowness = volley.rays[volley.count], slowness_of(move)
-    ray.x, ray.y, ray.z = start
-    ray.slowness_x, ray.slowness_y, ray.slowness_z = slowness[0], slowness[1], slowness[2]
-    ray.origin, ray.move, ray.limit = start, move, 1.0
+    ray, beam, slowness = volley.rays[volley.count], volley.beams[volley.count], slowness_of(move)
+    beam.x, beam.y, beam.z = start
+    beam.slowness_x, beam.slowness_y, beam.slowness_z = slowness[0], slowness[1], slowness[2]
+    ray.origin, ray.move, beam.limit = start, move, 1.0
+    volley.furthest = greater(volley.furthest, size_of(start) + size_of(move))
     ray.share, ray.triangle, ray.part = 1.0, NO_TRIANGLE, NO_PART
     octant = volley.octants[which_at_most(slowness, four_of(0.0)) & (OCTANTS - 1)]
     volley.lists[octant.end].ray = volley.count
@@ -129,7 +148,7 @@ def _sides(branch: Branch, octant: int, axis: int) -> tuple[Four, Four]:
 
 
 @inlined
-def _crossing(sides: tuple[Four, Four], start: float, slowness: float) -> tuple[Four, Four]:
+def _passage(sides: tuple[Four, Four], start: float, slowness: float) -> tuple[Four, Four]:
     origin, rate = four_of(1.0 * start), four_of(1.0 * slowness)
     return (sides[0] - origin) * rate, (sides[1] - origin) * rate
 
@@ -144,12 +163,12 @@ def _deal(
     a, b, c, d = free, free + size, free + 2 * size, free + 3 * size
     for place in range(first, end):
         number = lists[place].ray
-        ray = volley.rays[number]
-        enters_x, leaves_x = _crossing(x, ray.x, ray.slowness_x)
-        enters_y, leaves_y = _crossing(y, ray.y, ray.slowness_y)
-        enters_z, leaves_z = _crossing(z, ray.z, ray.slowness_z)
+        beam = volley.beams[number]
+        enters_x, leaves_x = _passage(x, beam.x, beam.slowness_x)
+        enters_y, leaves_y = _passage(y, beam.y, beam.slowness_y)
+        enters_z, leaves_z = _passage(z, beam.z, beam.slowness_z)
         enters = latest_entry(enters_x, enters_y, enters_z)
-        leaves = earliest_exit(leaves_x, leaves_y, leaves_z, four_of(1.0 * ray.limit))
+        leaves = earliest_exit(leaves_x, leaves_y, leaves_z, four_of(1.0 * beam.limit))
         met = which_at_most(enters * four_of(UNDERSTATED), leaves)
         # It is written to every list, and counted in some: a test would be slower.
         lists[a].ray = lists[b].ray = lists[c].ray = lists[d].ray = number
@@ -194,14 +213,26 @@ def _open(volley: Volley, branch: Branch, octant: int, waiting: int) -> int:
 
 
 @inlined
-def _meet_leaf(world: Geometry, volley: Volley, job: _Job) -> None:
-    for index in range(*triangles_of(job.child + 0)):
-        triangle = world.triangles[index]
-        for place in range(job.first, job.end):
-            ray = volley.rays[volley.lists[place].ray]
-            share = ray_fraction(triangle, ray.origin, ray.move, ray.share)
-            if is_sooner(First(share, index, triangle.part), first_of(ray)):
-                ray.share, ray.triangle, ray.part, ray.limit = share, index, triangle.part, share
+def _meet_triangle(volley: Volley, triangle: Triangle, index: int, first: int, end: int) -> None:
+    """In three passes, so that no ray waits for its quotient, and few turns come by surprise."""
+    corner, normal, crossings = triangle.a, triangle.normal, volley.crossings
+    for place in range(first, end):
+        ray = volley.rays[volley.lists[place].ray]
+        crossings[place - first].share = plane_fraction(corner, normal, ray.origin, ray.move)
+    rim, likely = rim_of(triangle, volley.furthest), 0
+    for place in range(first, end):
+        number, share = volley.lists[place].ray, crossings[place - first].share
+        ray, kept = volley.rays[number], crossings[likely]
+        depth = depth_within(rim, ray.origin - corner + ray.move * share)
+        kept.share, kept.depth, kept.ray = share, depth, number
+        likely += lesser(depth + rim.doubt, lesser(share, ray.share - share)) >= 0.0
+    for place in range(likely):
+        share, depth, number = crossings[place].share, crossings[place].depth, crossings[place].ray
+        ray = volley.rays[number]
+        is_met = depth > rim.doubt or covers(triangle, ray.origin + ray.move * share)
+        if is_met and is_sooner(First(share, index, triangle.part), first_of(ray)):
+            ray.share, ray.triangle, ray.part = share, index, triangle.part
+            volley.beams[number].limit = share
 
 
 @kernel
@@ -216,7 +247,10 @@ def cast_volley(world: Geometry, volley: Volley) -> None:
             if job.child > NOTHING:
                 waiting = _open(volley, world.branches[job.child], octant, waiting)
             else:
-                _meet_leaf(world, volley, job)
+                for index in range(*triangles_of(job.child + 0)):
+                    _meet_triangle(
+                        volley, world.triangles[index], index, job.first + 0, job.end + 0
+                    )
                 waiting -= 1
     for number in range(volley.count if world.clock.mover_count > 0 else 0):
         ray = volley.rays[number]

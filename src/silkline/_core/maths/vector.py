@@ -30,6 +30,12 @@ def norm(a: Vec3) -> float:
 
 
 @kernel
+def size_of(a: Vec3) -> float:
+    """At least its length and at most twice that, with no root and no square to underflow."""
+    return abs(a.x) + abs(a.y) + abs(a.z)
+
+
+@kernel
 def is_longer(a: Vec3, length: float) -> bool:
     """`norm(a) > length`, with no root to wait for. `length` is not negative."""
     return dot(a, a) > length * length
