@@ -7,12 +7,13 @@ from silkline._core.maths.vector import NORTH, ZERO, as_direction, clamp, size_o
 from silkline._core.model.body import LEFT, RIGHT, Command
 from silkline._core.model.names import Reason
 from silkline._core.motion import lean, placing
+from silkline._core.motion.intent import read_sticks
 from silkline._core.motion.timing import join_in, keep_time, seen_by
 from silkline._core.packed_knobs import PackedKnobs
 from silkline._core.packing import PackedBody, close_row, new_bodies, open_row
 from silkline._core.ropes import grip
 from silkline._core.roster import FullBody
-from silkline._core.runtime.doors import entry, inlined, long_entry, rare
+from silkline._core.runtime.doors import entry, inlined, kernel, long_entry
 from silkline._core.runtime.record import (
     Record,
     Rows,
@@ -22,8 +23,9 @@ from silkline._core.runtime.record import (
     copy_record,
     prefetch,
     scratch_maker,
+    viewer,
 )
-from silkline._core.step import step_by_own_clock
+from silkline._core.step import advance
 from silkline.spatial.values import LARGEST, Vec3
 
 ALL_WELL = -1
@@ -59,7 +61,8 @@ class Attachment(Record):
     length: float
 
 
-_new_orders = scratch_maker(Member, RUN)
+_new_orders, _new_turnings = scratch_maker(Member, RUN), scratch_maker(lean.Turning, RUN)
+_bodies_from = viewer(FullBody)
 
 
 @inlined
@@ -99,36 +102,41 @@ def _take_order(member: Member, order: Member) -> None:
 
 
 @inlined
-def _obey(
-    own: Geometry, tuning: PackedKnobs, body: FullBody, order: Member, ticks: int, later: FullBody
-) -> int:
-    """Returns a bit for each kind of event that happened."""
-    body.external_force, happened = order.force, 0
-    for _ in range(ticks):
-        step_by_own_clock(own, tuning, body, order.wish, later)
-        for index in range(body.log.told):
-            happened |= 1 << code_of(body.log.events[index].kind)
-    return happened
+def _finish_leans(run: Rows[FullBody], turnings: Rows[lean.Turning], count: int) -> None:
+    for index in range(count):
+        lean.square_up(turnings[index])
+    for index in range(count):
+        lean.find_goal(run[index], turnings[index])
+    for index in range(count):
+        lean.take_share(run[index], turnings[index])
+    for index in range(count):
+        lean.settle(run[index], turnings[index])
 
 
-@rare
-def _step_packed(
+@kernel
+def _step_run(
     own: Geometry,
     tunings: Table[PackedKnobs],  # type: ignore[type-var]
-    bodies: Table[FullBody],
-    packed: Table[PackedBody],
-    members: Table[Member],
+    run: Rows[FullBody],
     orders: Rows[Member],
-    ticks: int,
-    first: int,
     count: int,
+    last: int,
+    ticks: int,
 ) -> None:
-    spare = new_bodies()[0]
+    """`step`, for the first `count` bodies together. Those as far as the `last` come next."""
+    turnings = _new_turnings()
     for index in range(count):
-        row, order = first + index, orders[index]
-        body = open_row(bodies, packed, row, spare)
-        members[row].happened = _obey(own, tunings[order.tuning], body, order, ticks, body)
-        close_row(bodies, packed, row, body)
+        body, order = run[index], orders[index]
+        body.external_force, order.happened = order.force, 0
+        if ticks > 0:
+            read_sticks(tunings[order.tuning], body, order.wish)
+    for _ in range(ticks):
+        for index in range(count):
+            body, order, later = run[index], orders[index], run[min(index + 2, last)]
+            advance(own, tunings[order.tuning], body, order.wish, turnings[index], later)
+            for event in range(body.log.told):
+                order.happened |= 1 << code_of(body.log.events[event].kind)
+        _finish_leans(run, turnings, count)
 
 
 @long_entry
@@ -144,19 +152,19 @@ def step_rows(
     end: int,
 ) -> None:
     """`wishes` is `members`, or a copy of it."""
-    orders, own = _new_orders(), with_clock(world, clone(world.clock))
-    for start in range(first, end, RUN):
-        count = min(end - start, RUN)
+    orders, own, spare = _new_orders(), with_clock(world, clone(world.clock)), new_bodies()[0]
+    size = 1 if len(packed) > 0 else RUN
+    for start in range(first, end, size):
+        count = min(end - start, size)
         for index in range(count):
             _take_order(wishes[start + index], orders[index])
-        if len(packed) > 0:
-            _step_packed(own, tunings, bodies, packed, members, orders, ticks, start, count)
-            continue
+            prefetch(wishes[min(start + index + RUN, end - 1)], 0, 1)
+        body = open_row(bodies, packed, start, spare)
+        last = 0 if len(packed) > 0 else end - 1 - start
+        _step_run(own, tunings, _bodies_from(body), orders, count, last, ticks)
+        close_row(bodies, packed, start, body)
         for index in range(count):
-            row, order = start + index, orders[index]
-            body, later = bodies[row], bodies[min(row + 2, end - 1)]
-            prefetch(wishes[min(row + RUN, end - 1)], 0, 1)
-            members[row].happened = _obey(own, tunings[order.tuning], body, order, ticks, later)
+            members[start + index].happened = orders[index].happened
 
 
 @entry

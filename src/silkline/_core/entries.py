@@ -10,6 +10,7 @@ from silkline._core.collision.poses import Pose
 from silkline._core.collision.queries import Contact, cast, nearest
 from silkline._core.model.body import Command
 from silkline._core.model.events import NO_HAND
+from silkline._core.motion.intent import read_sticks
 from silkline._core.motion.timing import join_in, seen_by
 from silkline._core.moves import zip
 from silkline._core.moves.web import leap_if_asked
@@ -53,6 +54,7 @@ def preview_anchor(
     trial.intent.down.swing, press.swing = False, True
     join_in(shared, tuning, trial)
     world = seen_by(shared, clone(shared.clock), tuning, trial)
+    read_sticks(tuning, trial, press)
     sense(world, tuning, trial, press)
     leap_if_asked(tuning, trial)
     search.best, search.count = anchors.choose(

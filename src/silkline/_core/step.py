@@ -13,7 +13,7 @@ from silkline._core.motion import forces, lean, stages
 from silkline._core.motion.carry import carry_along, enter_frame, leave_frame
 from silkline._core.motion.contact import keep_clear, place, try_to_stand
 from silkline._core.motion.crushed import crawl, forget_ghost
-from silkline._core.motion.intent import read_command
+from silkline._core.motion.intent import read_buttons, read_sticks
 from silkline._core.motion.plane import keep_to_plane
 from silkline._core.motion.rubbing import fly_through
 from silkline._core.motion.run import check_footing, show_bumps, smooth_bumps
@@ -23,12 +23,14 @@ from silkline._core.ropes import energy, solving, wrap
 from silkline._core.ropes.carried import seat
 from silkline._core.roster import FullBody, FullKnobs
 from silkline._core.runtime.doors import inlined, kernel, rare
-from silkline._core.runtime.record import clone, prefetch
+from silkline._core.runtime.record import clone, prefetch, scratch_maker
 from silkline.spatial.values import Vec3
 
 # A processor fetches about ten lines at a time, and waits if it is asked for more. So a body is
 # fetched in pieces, and the first of a rope's says whether it is held.
 PIECES, ROPE_PIECES = 6, 5
+
+_new_turnings = scratch_maker(lean.Turning, 1)
 
 
 @kernel
@@ -49,22 +51,22 @@ def _find_footing(world: Geometry, tuning: FullKnobs, body: FullBody) -> None:
 
 
 @rare
-def _read_without_swing(tuning: FullKnobs, body: FullBody, command: Command) -> None:
+def _read_without_swing(body: FullBody, command: Command) -> None:
     """So no move or assist sees the button, and it counts as pressed when swinging comes back."""
     heard = clone(command)
     heard.swing = False
-    read_command(tuning, body, heard)
+    read_buttons(body.intent, heard)
 
 
 @inlined
 def sense(world: Geometry, tuning: FullKnobs, body: FullBody, command: Command) -> None:
-    """Take in the input, what the game has done since the last tick, and the surroundings."""
+    """Take in the buttons, what the game has done since the last tick, and the surroundings."""
     forget_told(body.log)
     forces.clear(body.forces)
     if tuning.swing.enabled:
-        read_command(tuning, body, command)
+        read_buttons(body.intent, command)
     else:
-        _read_without_swing(tuning, body, command)
+        _read_without_swing(body, command)
     smooth_bumps(body)
     if has_zones(world, body):
         cross_zones(world, tuning, body, body.position, world.clock.time)
@@ -151,10 +153,15 @@ def _fetch(later: FullBody, piece: int) -> None:
 
 
 @kernel
-def step_by_own_clock(
-    own: Geometry, tuning: FullKnobs, body: FullBody, command: Command, later: FullBody
+def advance(
+    own: Geometry,
+    tuning: FullKnobs,
+    body: FullBody,
+    command: Command,
+    turning: lean.Turning,
+    later: FullBody,
 ) -> None:
-    """It sets the clock of the world that it is given, so that must be a copy.
+    """The middle of a step. It sets the clock of the world that it is given, which is a copy.
 
     A crowd outgrows the cache, so a body that comes `later` is fetched between the stages.
     """
@@ -172,7 +179,7 @@ def step_by_own_clock(
     else:
         _move_body(world, tuning, body, command, later)
     _fetch(later, 4)
-    lean.lean(tuning, body, lean_goal)
+    lean.aim(tuning, body, lean_goal, turning)
     _fetch(later, 5)
     if has_frames(world, body):
         leave_frame(world, tuning, body)
@@ -188,7 +195,10 @@ def step_by_own_clock(
 
 @kernel
 def step(shared: Geometry, tuning: FullKnobs, body: FullBody, command: Command) -> None:
-    step_by_own_clock(with_clock(shared, clone(shared.clock)), tuning, body, command, body)
+    turning = _new_turnings()[0]
+    read_sticks(tuning, body, command)
+    advance(with_clock(shared, clone(shared.clock)), tuning, body, command, turning, body)
+    lean.finish(body, turning)
 
 
 @kernel

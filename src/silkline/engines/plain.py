@@ -13,7 +13,7 @@ from silkline._core.model.names import Reason
 from silkline._core.motion import lean as leaning
 from silkline._core.motion import stages
 from silkline._core.motion.fly import plan_move
-from silkline._core.motion.intent import read_command
+from silkline._core.motion.intent import read_buttons, read_sticks
 from silkline._core.ropes import solving
 from silkline._core.ropes.grip import tie
 from silkline._core.roster import FullBody, FullKnobs
@@ -58,7 +58,8 @@ def swing_forces(
     """`push`, `boost`, `steering` and `drag` in newtons, for a body on a taut rope."""
     expect(input, Input, "input", "Input(move=(0, 1))")
     body, command, knobs = _body(position, velocity, anchor), input._packed, _knobs(tuning)
-    read_command(knobs, body, command)
+    read_sticks(knobs, body, command)
+    read_buttons(body.intent, command)
     stages.gather_forces(knobs, body, command, knobs.tick)
     return {name: getattr(body.forces, name) for name in ("push", "boost", "steering", "drag")}
 
@@ -104,5 +105,7 @@ def lean(
     knobs = _knobs(tuning).model_copy(
         update={"tick_rate": 1.0 / checks.positive(seconds, "seconds")}
     )
-    leaning.lean(knobs, body, leaning.goal_before_moving(knobs, body))
+    turning = leaning.Turning.blank()
+    leaning.aim(knobs, body, leaning.goal_before_moving(knobs, body), turning)
+    leaning.finish(body, turning)
     return body.rotation

@@ -33,7 +33,7 @@ class Snapshot(NamedTuple):
 
 def _tidied(data: bytes) -> bytes:
     body = FullBody(bytearray(data))
-    body.clearance, body.clearance_revision = 0.0, 0
+    body.clearance, body.clearance_found, body.clearance_revision = 0.0, 0.0, 0
     copy_record(body.face, LoneFace.blank())
     # What is left of old ropes and bends may name parts that another world does not have.
     for rope in map(body.ropes.__getitem__, range(HANDS)):

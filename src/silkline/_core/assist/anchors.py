@@ -89,6 +89,8 @@ class Candidate(Record):
     cost: float
     # NONE for the one that is chosen.
     refusal: Reason
+    # A ray from the body ended there, so nothing is in the way.
+    is_shot: bool
 
 
 new_candidates = scratch_maker(Candidate, MOST_CANDIDATES)
@@ -104,6 +106,7 @@ def _shoot(world: Geometry, tuning: Knobs, body: Body, way: Vec3, candidate: Can
     hit = cast(world, RAY, body.position, unit(way) * tuning.rope.range)
     end = hit.point if hit.found else body.position + unit(way) * tuning.rope.range
     _propose(tuning, body, end, hit.part, candidate)
+    candidate.is_shot = True
     if not hit.found:
         candidate.refusal = Reason.OUT_OF_RANGE
     elif not world.parts[hit.part].takes_web:
@@ -113,7 +116,7 @@ def _shoot(world: Geometry, tuning: Knobs, body: Body, way: Vec3, candidate: Can
 @kernel
 def _propose(tuning: Knobs, body: Body, end: Vec3, part: int, candidate: Candidate) -> None:
     candidate.anchor = candidate.pivot = end
-    candidate.part, candidate.cost = part, math.inf
+    candidate.part, candidate.cost, candidate.is_shot = part, math.inf, False
     is_left = dot(end - body.position, right_of(body.intent.heading)) < -1e-6
     candidate.hand = LEFT if is_left else RIGHT
     distance = norm(end - body.position)

@@ -69,12 +69,12 @@ def _weights_of_far_turn(cosine: float, share: float, most: float) -> tuple[floa
 
 
 @inlined
-def turn_toward_scaled(
-    start: Quat, goal: Quat, squared: float, share: float, most_radians: float
+def scaled_turn(
+    start: Quat, goal: Quat, squared: float, size: float, share: float, most_radians: float
 ) -> Quat:
-    """`turn_toward`, for a goal whose length is the root of `squared`."""
+    """`turn_toward`, times some length. `size` is the goal's length, and the root of `squared`."""
     along = start.w * goal.w + start.x * goal.x + start.y * goal.y + start.z * goal.z
-    size, most = math.sqrt(squared), most_radians / 2.0
+    most = most_radians / 2.0
     # This is `size` times 1 - cos.
     gap = size - abs(along)
     if gap < NEAR * size and gap * ((2.0 + NEAR) * share * share) < most * most * size:
@@ -88,14 +88,19 @@ def turn_toward_scaled(
     take = math.copysign(take, along)
     w, x = start.w * keep + goal.w * take, start.x * keep + goal.x * take
     y, z = start.y * keep + goal.y * take, start.z * keep + goal.z * take
-    shrink = inverse_root((w * w + x * x) + (y * y + z * z))
-    return Quat(w * shrink, x * shrink, y * shrink, z * shrink)
+    return Quat(w, x, y, z)
+
+
+@inlined
+def quickly_normalised(q: Quat) -> Quat:
+    shrink = inverse_root((q.w * q.w + q.x * q.x) + (q.y * q.y + q.z * q.z))
+    return Quat(q.w * shrink, q.x * shrink, q.y * shrink, q.z * shrink)
 
 
 @kernel
 def turn_toward(start: Quat, goal: Quat, share: float, most_radians: float) -> Quat:
     """Slerp by `share` of the short way from `start` to `goal`, but no more than an angle."""
-    return turn_toward_scaled(start, goal, 1.0, share, most_radians)
+    return quickly_normalised(scaled_turn(start, goal, 1.0, 1.0, share, most_radians))
 
 
 @kernel

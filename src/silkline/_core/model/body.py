@@ -319,6 +319,8 @@ class Body(Outline):
     # No surface is within this distance of the spine, in that revision of the world, and a capsule
     # of that size overlaps none.
     clearance: float
+    # What that was when it was last measured. It falls as the body travels.
+    clearance_found: float
     clearance_revision: Revision
     cleared_radius: float
     cleared_spine: float

@@ -26,6 +26,8 @@ from silkline.spatial.values import Vec3
 
 # How far to look for the nearest surface. Further would spare few queries and slow each.
 CLEARANCE_RANGE = 6.0
+# Once the body has gone this far, in metres, its clearance may well be much more than it knows.
+STALE_AFTER = 1.5
 # Moving off a floor faster than this, in m/s, is leaving it.
 LIFT_SPEED = 0.05
 # Losing this much speed in one tick, in m/s, is a `hit`: on meeting a surface, and while on it.
@@ -42,6 +44,7 @@ def _measure_clearance(world: Geometry, tuning: Knobs, body: Body) -> None:
     margin = shape.radius + norm(body.velocity) * tuning.tick + 2.0 * SKIN
     near = nearest(world, body.position, shape.half_spine, margin + CLEARANCE_RANGE)
     body.clearance, body.clearance_revision = near.measure, world.clock.revision
+    body.clearance_found = near.measure
     body.cleared_radius, body.cleared_spine = shape
     if near.measure < shape.radius - 100.0 * TOUCHING:
         place(body, depenetrate(world, shape, body.position))
@@ -59,6 +62,15 @@ def keep_clear(world: Geometry, tuning: Knobs, body: Body) -> None:
     is_known = has_room or (body.touch.is_blocked and not is_grounded(body.mode))
     if not (body.clearance_revision == world.clock.revision and is_same_shape and is_known):
         _measure_clearance(world, tuning, body)
+
+
+@kernel
+def refresh_clearance(world: Geometry, tuning: Knobs, body: Body) -> None:
+    """Before a long sweep that is made on every tick. One query may spare many of those."""
+    if body.clearance_found - body.clearance > STALE_AFTER and world.clock.mover_count == 0:
+        within = tuning.body.reach + CLEARANCE_RANGE
+        near = nearest(world, body.position, tuning.body.half_spine, within)
+        body.clearance = body.clearance_found = near.measure
 
 
 @kernel

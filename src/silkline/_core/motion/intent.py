@@ -32,23 +32,26 @@ _eights_of = viewer(_Eight)
 
 
 @kernel
-def _read_buttons(intent: Intent, command: Command) -> None:
+def read_buttons(intent: Intent, command: Command) -> None:
     for word in range(len(_BUTTON_MASKS)):
         down = _eights_of(command)[word].flags & _BUTTON_MASKS[word]
         was_down, _eights_of(intent.down)[word].flags = _eights_of(intent.down)[word].flags, down
         _eights_of(intent.pressed)[word].flags = down & ~was_down
         _eights_of(intent.released)[word].flags = was_down & ~down
+    if intent.pressed.jump:
+        intent.since_jump_press = 0.0
 
 
 @inlined
-def read_command(tuning: Knobs, body: Body, command: Command) -> None:
+def read_sticks(tuning: Knobs, body: Body, command: Command) -> None:
+    """And the look. No tick changes what this finds, so a command that is held is read once."""
     intent, right, forward = body.intent, command.move_right, command.move_forward
     level = flatten(command.look)
     if is_longer(level, 1e-9):
         intent.heading = flatten(level / norm(level))
     intent.course = intent.heading
-    can_reverse = command.swing and help_from(tuning, tuning.assist.turn_round) > 0.0
-    intent.is_reversed = can_reverse and forward < -PULLED_BACK
+    can_reverse = tuning.swing.enabled and help_from(tuning, tuning.assist.turn_round) > 0.0
+    intent.is_reversed = can_reverse and command.swing and forward < -PULLED_BACK
     if intent.is_reversed:
         intent.course, forward = -intent.heading, -forward
     effort = max(forward, 0.0)
@@ -63,9 +66,6 @@ def read_command(tuning: Knobs, body: Body, command: Command) -> None:
             min(steepness / (STEEP_LOOK - LEVEL_LOOK), 1.0), command.look.z
         )
     intent.is_dead_ahead = command.move_forward > 0.7 and abs(right) < 0.3
-    _read_buttons(intent, command)
-    if intent.pressed.jump:
-        intent.since_jump_press = 0.0
 
 
 @kernel

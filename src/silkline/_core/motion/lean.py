@@ -7,10 +7,11 @@ from silkline._core.maths.quaternion import (
     from_frame,
     normalised,
     product,
+    quickly_normalised,
     rotate,
     scaled_from_frame,
+    scaled_turn,
     turn_of,
-    turn_toward_scaled,
 )
 from silkline._core.maths.vector import (
     EAST,
@@ -30,10 +31,27 @@ from silkline._core.model.body import LEFT, RIGHT, Body, tether_of
 from silkline._core.model.knobs import Knobs
 from silkline._core.model.names import Mode, is_flying
 from silkline._core.runtime.doors import inlined, kernel, rare
+from silkline._core.runtime.record import Record
 from silkline.spatial.values import Quat, Vec3
 
 # Slower than this, in m/s, the velocity gives no heading.
 HEADING_SPEED = 0.5
+
+
+class Turning(Record):
+    """A lean on its way through `aim` and the stages of `finish`."""
+
+    # The `euler` law needs no finish.
+    is_due: bool
+    # The share of the turn that is taken, and the most of it in radians.
+    share: float
+    most: float
+    up: Vec3
+    right: Vec3
+    # The goal, and then the rotation, each times some length. `size` is that of the goal.
+    scaled: Quat
+    squared: float
+    size: float
 
 
 @inlined
@@ -72,16 +90,6 @@ def _right(body: Body, overhead: Vec3) -> Vec3:
         kept = _right_by_rotation(body, unit(overhead))
     # On the backswing the body keeps facing as it did.
     return by_travel if is_travelling and dot(by_travel, kept) >= 0.0 else kept
-
-
-@kernel
-def _lean_by_frame(tuning: Knobs, body: Body) -> None:
-    overhead = _overhead(body)
-    up, right = quick_unit(overhead), quick_unit(_right(body, overhead))
-    body.facing = forward = cross(up, right)
-    goal, squared = scaled_from_frame(right, forward, up)
-    most = math.radians(tuning.lean.max_turn_rate) * tuning.tick
-    body.rotation = turn_toward_scaled(body.rotation, goal, squared, tuning.lean_share, most)
 
 
 @kernel
@@ -140,16 +148,60 @@ def _lean_by_euler(tuning: Knobs, body: Body, target: Vec3) -> None:
 
 @kernel
 def goal_before_moving(tuning: Knobs, body: Body) -> Vec3:
-    """What `lean` needs from before the move. The `frame` law needs nothing."""
+    """What `aim` needs from before the move. The `frame` law needs nothing."""
     return _euler_target(body) if tuning.lean.is_euler else ZERO
 
 
-@kernel
-def lean(tuning: Knobs, body: Body, goal: Vec3) -> None:
+@inlined
+def aim(tuning: Knobs, body: Body, goal: Vec3, turning: Turning) -> None:
+    """All of the lean that depends on where in the tick it comes."""
+    turning.is_due = not tuning.lean.is_euler
     if tuning.lean.is_euler:
         _lean_by_euler(tuning, body, goal)
     else:
-        _lean_by_frame(tuning, body)
+        turning.share = tuning.lean_share
+        turning.most = math.radians(tuning.lean.max_turn_rate) * tuning.tick
+        turning.up = overhead = _overhead(body)
+        turning.right = _right(body, overhead)
+
+
+@inlined
+def square_up(turning: Turning) -> None:
+    if turning.is_due:
+        turning.up, turning.right = quick_unit(turning.up), quick_unit(turning.right)
+
+
+@inlined
+def find_goal(body: Body, turning: Turning) -> None:
+    if turning.is_due:
+        up, right = turning.up, turning.right
+        body.facing = forward = cross(up, right)
+        turning.scaled, squared = scaled_from_frame(right, forward, up)
+        turning.squared, turning.size = squared, math.sqrt(squared)
+
+
+@inlined
+def take_share(body: Body, turning: Turning) -> None:
+    if turning.is_due:
+        goal, squared, size = turning.scaled, turning.squared, turning.size
+        turning.scaled = scaled_turn(
+            body.rotation, goal, squared, size, turning.share, turning.most
+        )
+
+
+@inlined
+def settle(body: Body, turning: Turning) -> None:
+    if turning.is_due:
+        body.rotation = quickly_normalised(turning.scaled)
+
+
+@inlined
+def finish(body: Body, turning: Turning) -> None:
+    """Each stage waits on a root of the last. So a crowd takes several bodies through each."""
+    square_up(turning)
+    find_goal(body, turning)
+    take_share(body, turning)
+    settle(body, turning)
 
 
 @kernel

@@ -67,7 +67,9 @@ def _fire(world: Geometry, tuning: FullKnobs, body: FullBody, command: Command, 
     else:
         untie(body, hand, Reason.LET_GO)
         tie(body, hand, best.anchor, best.anchor, best.part, False)
-    body.ropes[body.last_hand].is_fired, web.is_retrying = True, False
+    rope = body.ropes[body.last_hand]
+    rope.is_fired, rope.is_clear, rope.last_end = True, best.is_shot, body.position
+    web.is_retrying = False
     web.hands[body.last_hand].is_resuming = False
     web_caught(tuning, body)
 

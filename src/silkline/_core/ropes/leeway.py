@@ -20,25 +20,27 @@ def _squared_stray(rope: Rope, end: Vec3) -> float:
     return greater(dot(top, top), greater(dot(first, first), dot(last, last)))
 
 
+@inlined
+def _is_within(world: Geometry, rope: Rope, end: Vec3) -> bool:
+    room = rope.leeway.room
+    return rope.leeway.revision == world.clock.revision and _squared_stray(rope, end) < room * room
+
+
 @rare
-def _renew_if_due(world: Geometry, rope: Rope, end: Vec3) -> None:
+def _is_within_a_new_one(world: Geometry, rope: Rope, end: Vec3) -> bool:
     leeway, reach = rope.leeway, greater(rope.leeway.room, RETRY)
     if leeway.revision != world.clock.revision or _squared_stray(rope, end) >= reach * reach:
         leeway.anchor, leeway.end, leeway.revision = rope.anchor, end, world.clock.revision
         leeway.room = greater(room_round(world, rope.anchor, end, MOST_ROOM) - SKIN, 0.0)
+    return _is_within(world, rope, end)
 
 
 @inlined
 def has_leeway(world: Geometry, rope: Rope, end: Vec3) -> bool:
     """Whether a rope with no bends is sure to have met no edge, on its way from `last_end`."""
-    leeway = rope.leeway
-    if (
-        leeway.revision == world.clock.revision
-        and _squared_stray(rope, end) < leeway.room * leeway.room
-    ):
+    if _is_within(world, rope, end) or _is_within_a_new_one(world, rope, end):
         return (
             world.clock.mover_count == 0
             or snag_of_movers(world, rope.anchor, rope.last_end, end, no_snag()).share == NEVER
         )
-    _renew_if_due(world, rope, end)
     return False

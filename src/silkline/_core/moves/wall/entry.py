@@ -15,7 +15,7 @@ from silkline._core.model.events import retract
 from silkline._core.model.frames import board
 from silkline._core.model.modes import announce, fall
 from silkline._core.model.names import EventKind, Mode, Reason, is_flying
-from silkline._core.motion.contact import is_in_the_open, sweep, sweep_and_land
+from silkline._core.motion.contact import is_in_the_open, refresh_clearance, sweep, sweep_and_land
 from silkline._core.motion.forces import stick_direction
 from silkline._core.moves.wall.footing import (
     AWAY,
@@ -150,6 +150,8 @@ def _meet(world: Geometry, tuning: FullKnobs, body: FullBody, stick: Vec3) -> No
         start(tuning, body, stick, touch.normal, touch.part, touch.velocity)
     elif touch.is_blocked:
         _climb_out_of_a_wedge(world, tuning, body, stick)
+    if not touch.is_blocked:
+        refresh_clearance(world, tuning, body)
     if body.mode != Mode.WALL and _is_near_a_wall(tuning, body):
         _look_ahead(world, tuning, body, stick)
 
