@@ -90,10 +90,9 @@ class SwingEnv(gymnasium.Env[Singles, Singles]):
     @uninterrupted()
     def step(self, action: Singles) -> tuple[Singles, float, bool, bool, Facts]:
         _require_reset(self._is_reset)
-        self._races.act(action, (ACTIONS,))
+        self._races.act(action, (ACTIONS,), bool(self.render_mode))
         seen, racer = self._races.observe()[0], self._races.racers[0]
-        has_ended = bool(racer["has_arrived"] or racer["has_fallen"])
-        return seen, float(racer["reward"]), has_ended, False, self._facts()
+        return seen, float(racer["reward"]), bool(racer["has_ended"]), False, self._facts()
 
     def render(self) -> Any:
         _require_reset(self._is_reset)
@@ -129,7 +128,7 @@ class SwingVectorEnv(VectorEnv[Singles, Singles, NDArray[Any]]):
         self.observation_space = batch_space(self.single_observation_space, count)
         self.action_space = batch_space(self.single_action_space, count)
         self._dice: dict[int, np.random.Generator] = {}
-        self._steps, self._has_ended = np.zeros(count, int), np.zeros(count, bool)
+        self._has_ended, self._everyone = np.zeros(count, bool), np.ones(count, bool)
 
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: Facts | None = None
@@ -146,21 +145,20 @@ class SwingVectorEnv(VectorEnv[Singles, Singles, NDArray[Any]]):
             if seeds[row] is not None or row not in self._dice:
                 self._dice[row] = seeding.np_random(seeds[row])[0]
         self._start(rows)
+        self._has_ended[rows] = False
         return self._races.observe(), self._facts()
 
     @uninterrupted()
     def step(self, actions: Singles) -> tuple[Singles, NDArray[Any], Flags, Flags, Facts]:
         _require_reset(bool(self._dice))
-        self._races.act(actions, (self.num_envs, ACTIONS))
-        self._steps += 1
-        is_new = self._has_ended.copy()
-        if is_new.any():
-            self._start(np.flatnonzero(is_new))
+        self._races.act(actions, (self.num_envs, ACTIONS), bool(self.render_mode))
+        (ended,) = self._has_ended.nonzero()
+        if len(ended):
+            self._start(ended)
         seen, racers = self._races.observe(), self._races.racers
-        terminated = (racers["has_arrived"] | racers["has_fallen"]) & ~is_new
-        truncated = self._steps >= self._most_steps
+        terminated, truncated = racers["has_ended"].copy(), racers["steps"] >= self._most_steps
         self._has_ended = terminated | truncated
-        return seen, np.where(is_new, 0.0, racers["reward"]), terminated, truncated, self._facts()
+        return seen, racers["reward"].copy(), terminated, truncated, self._facts()
 
     def render(self) -> Any:
         _require_reset(bool(self._dice))
@@ -181,12 +179,11 @@ class SwingVectorEnv(VectorEnv[Singles, Singles, NDArray[Any]]):
 
     def _start(self, rows: NDArray[np.intp]) -> None:
         self._races.start(rows, [self._dice[row] for row in rows.tolist()])
-        self._steps[rows], self._has_ended[rows] = 0, False
 
     def _facts(self) -> Facts:
         facts = self._races.facts()
         # Gymnasium's way to say which rows have each fact.
-        return facts | {f"_{name}": np.ones(self.num_envs, bool) for name in facts}
+        return facts | {f"_{name}": self._everyone.copy() for name in facts}
 
 
 gymnasium.register(

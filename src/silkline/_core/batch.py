@@ -122,12 +122,14 @@ def _step_run(
     count: int,
     last: int,
     ticks: int,
+    leans: bool,
 ) -> None:
     """`step`, for the first `count` bodies together. Those as far as the `last` come next."""
     turnings = _new_turnings()
     for index in range(count):
         body, order = run[index], orders[index]
         body.external_force, order.happened = order.force, 0
+        turnings[index].is_wanted = leans
         if ticks > 0:
             read_sticks(tunings[order.tuning], body, order.wish)
     for _ in range(ticks):
@@ -136,7 +138,8 @@ def _step_run(
             advance(own, tunings[order.tuning], body, order.wish, turnings[index], later)
             for event in range(body.log.told):
                 order.happened |= 1 << code_of(body.log.events[event].kind)
-        _finish_leans(run, turnings, count)
+        if leans:
+            _finish_leans(run, turnings, count)
 
 
 @long_entry
@@ -147,13 +150,14 @@ def step_rows(
     packed: Table[PackedBody],
     members: Table[Member],
     wishes: Table[Member],
+    leans: int,
     ticks: int,
     first: int,
     end: int,
 ) -> None:
     """`wishes` is `members`, or a copy of it."""
     orders, own, spare = _new_orders(), with_clock(world, clone(world.clock)), new_bodies()[0]
-    size = 1 if len(packed) > 0 else RUN
+    size = 1 if len(packed) > 0 or leans == 0 else RUN
     for start in range(first, end, size):
         count = min(end - start, size)
         for index in range(count):
@@ -161,7 +165,7 @@ def step_rows(
             prefetch(wishes[min(start + index + RUN, end - 1)], 0, 1)
         body = open_row(bodies, packed, start, spare)
         last = 0 if len(packed) > 0 else end - 1 - start
-        _step_run(own, tunings, _bodies_from(body), orders, count, last, ticks)
+        _step_run(own, tunings, _bodies_from(body), orders, count, last, ticks, leans != 0)
         close_row(bodies, packed, start, body)
         for index in range(count):
             members[start + index].happened = orders[index].happened

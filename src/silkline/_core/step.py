@@ -179,7 +179,8 @@ def advance(
     else:
         _move_body(world, tuning, body, command, later)
     _fetch(later, 4)
-    lean.aim(tuning, body, lean_goal, turning)
+    if turning.is_wanted:
+        lean.aim(tuning, body, lean_goal, turning)
     _fetch(later, 5)
     if has_frames(world, body):
         leave_frame(world, tuning, body)
@@ -196,6 +197,7 @@ def advance(
 @kernel
 def step(shared: Geometry, tuning: FullKnobs, body: FullBody, command: Command) -> None:
     turning = _new_turnings()[0]
+    turning.is_wanted = True
     read_sticks(tuning, body, command)
     advance(with_clock(shared, clone(shared.clock)), tuning, body, command, turning, body)
     lean.finish(body, turning)

@@ -63,6 +63,7 @@ class Crowd(CrowdInput):
         "__weakref__",
         "_held",
         "_knobs",
+        "_leans",
         "_lock",
         "_store",
         "_tunings",
@@ -82,6 +83,8 @@ class Crowd(CrowdInput):
         count = len(checks.rows(positions, "positions", 3))
         super().__init__(count)
         self._world, self._lock = world, new_lock()
+        # An owner that reads no rotation may turn this off.
+        self._leans = True
         # The blocks of rows that have yet to run the present round.
         self._unfinished: deque[Callable[[], None]] = deque()
         self._store, self._held = Store(count), Table(batch.Member, count)
@@ -169,7 +172,7 @@ class Crowd(CrowdInput):
             row = batch.first_refused(wishes)
             if row != batch.ALL_WELL:
                 self._refuse(row)
-            memory = self._knobs, *self._store.tables, self._members, wishes
+            memory = self._knobs, *self._store.tables, self._members, wishes, self._leans
             view = self._world._scene.view
             work = partial(batch.step_rows, view, *memory)
             if is_short:

@@ -76,6 +76,10 @@ class Races:
         self._courses = Table.over(race.Course, _courses(world, length))
         self._racers = Table(race.Racer, count)
         self._actions, self._seen = Table(race.Action, count), Table(race.Observation, count)
+        self._draws, self._steers_by_body = (
+            Table(race.Draw, count),
+            tuning._knobs.swing.steers_by_body,
+        )
         self.seconds_a_step = self.ticks / tuning.tick_rate
 
     @property
@@ -85,22 +89,23 @@ class Races:
 
     def start(self, rows: NDArray[np.intp], dice: Sequence[np.random.Generator]) -> None:
         """Put rows on the start, each by its own dice, with no memory of their last race."""
-        draws = np.empty(len(rows), race.Draw.dtype)
+        draws = self._draws.columns[: len(rows)]
         draws["row"] = rows
         # All of a draw but its row is shares.
         for each, shares in zip(dice, draws.view(float).reshape(-1, 8)[:, 1:], strict=True):
             each.random(out=shares)
         memory = *self.crowd._store.tables, self.crowd._members, self._racers, self._courses
-        table = Table.over(race.Draw, draws)
         with self.crowd._whole():
-            race.line_up(*memory, table, _BLANK, rider.START_SPEED, rider.JITTER)
+            race.line_up(*memory, self._draws, len(rows), _BLANK, rider.START_SPEED, rider.JITTER)
 
-    def act(self, actions: ArrayLike, shape: tuple[int, ...]) -> None:
+    def act(self, actions: ArrayLike, shape: tuple[int, ...], is_drawn: bool) -> None:
         given = checks.floats(actions, "The action")
         if given.shape != shape:
             raise BadValueError(f"The action must have the shape {shape}, not {given.shape}.")
         self._actions.memory.view(float).reshape(shape)[:] = given
         race.take_actions(self._racers, self.crowd._members, self._actions)
+        # No observation or reward depends on the lean.
+        self.crowd._leans = is_drawn or self._steers_by_body
         self.crowd.step(self.ticks, self.threads)
 
     def observe(self) -> Singles:
@@ -110,12 +115,13 @@ class Races:
         def work(first: int, end: int) -> None:
             race.observe(*memory, self.seconds_a_step, seen, own_volley(), first, end)
 
-        # The kernel takes the goal's height for the street's, and wants it under the body.
-        heights = self.racers["goal"][:, 2].copy()
         if terrain := crowd.world._level.terrain:
+            # The kernel takes the goal's height for the street's, and wants it under the body.
+            heights = self.racers["goal"][:, 2].copy()
             self.racers["goal"][:, 2] = terrain.height_at(crowd.positions[:, :2])
         in_slices(work, len(crowd), self.threads)
-        self.racers["goal"][:, 2] = heights
+        if terrain:
+            self.racers["goal"][:, 2] = heights
         readings: Singles = seen.memory.view(np.float32).copy()
         return readings.reshape(len(crowd), race.OBSERVATIONS)
 

@@ -26,7 +26,7 @@ from silkline._core.collision.triangle import covers, plane_fraction
 from silkline._core.maths.vector import greater, lesser, size_of
 from silkline._core.runtime.doors import inlined, kernel
 from silkline._core.runtime.fours import Four, four_of, lowest_slot, which_at_most
-from silkline._core.runtime.record import Float32, Int32, Record, Rows, Table, copy_record
+from silkline._core.runtime.record import Float32, Int32, Record, Rows, Table, copy_record, prefetch
 from silkline.spatial.values import Vec3
 
 MOST_RAYS = 16384
@@ -34,6 +34,8 @@ MOST_RAYS = 16384
 OCTANTS = 8
 # The lists begin with one for each octant. The rest of the room is for those of a walk.
 ROOM = 2 * OCTANTS * MOST_RAYS
+# A ray is fetched this many places before its turn.
+AHEAD = 6
 
 
 class _Beam(Record):
@@ -95,7 +97,7 @@ class Volley(Record):
     octants: Annotated[Rows[_Octant], OCTANTS]
     jobs: Annotated[Rows[_Job], SLOTS * MOST_LEVELS + 1]
     # However little room is left, one ray at a time can reach the deepest leaf.
-    lists: Annotated[Rows[_Listed], ROOM + SLOTS * MOST_LEVELS]
+    lists: Annotated[Rows[_Listed], ROOM + SLOTS * MOST_LEVELS + AHEAD]
 
 
 class _Kept(threading.local):
@@ -161,19 +163,22 @@ def _deal(
     x, y, z = _sides(branch, octant, 0), _sides(branch, octant, 1), _sides(branch, octant, 2)
     lists, size = volley.lists, end - first
     a, b, c, d = free, free + size, free + 2 * size, free + 3 * size
+    last = met = 0
     for place in range(first, end):
+        # It is written to every list, and counted in some: a test would be slower.
+        lists[a].ray = lists[b].ray = lists[c].ray = lists[d].ray = last
         number = lists[place].ray
         beam = volley.beams[number]
+        prefetch(volley.beams[lists[place + AHEAD].ray], 0, 1)
         enters_x, leaves_x = _passage(x, beam.x, beam.slowness_x)
         enters_y, leaves_y = _passage(y, beam.y, beam.slowness_y)
         enters_z, leaves_z = _passage(z, beam.z, beam.slowness_z)
         enters = latest_entry(enters_x, enters_y, enters_z)
         leaves = earliest_exit(leaves_x, leaves_y, leaves_z, four_of(1.0 * beam.limit))
-        met = which_at_most(enters * four_of(UNDERSTATED), leaves)
-        # It is written to every list, and counted in some: a test would be slower.
-        lists[a].ray = lists[b].ray = lists[c].ray = lists[d].ray = number
         a, b, c, d = a + (met & 1), b + (met >> 1 & 1), c + (met >> 2 & 1), d + (met >> 3)
-    return a, b, c, d
+        last, met = number, which_at_most(enters * four_of(UNDERSTATED), leaves)
+    lists[a].ray = lists[b].ray = lists[c].ray = lists[d].ray = last
+    return a + (met & 1), b + (met >> 1 & 1), c + (met >> 2 & 1), d + (met >> 3)
 
 
 @inlined

@@ -50,11 +50,9 @@ def sin_cos(radians: float) -> tuple[float, float]:
     sine = x + x * square * _polynomial(_SINE_SERIES, square)
     cosine = 1.0 + square * _polynomial(_COSINE_SERIES, square)
     quadrant = quarters - 4.0 * nearest_whole(quarters / 4.0)
-    if quadrant == 0.0:
-        return sine, cosine
-    if abs(quadrant) == 2.0:
-        return -sine, -cosine
-    return cosine * quadrant, -sine * quadrant
+    # The cosine and the sine of the whole quarters. A test of the quadrant would be slower.
+    kept, swapped = 1.0 - abs(quadrant), quadrant * (2.0 - abs(quadrant))
+    return sine * kept + cosine * swapped, cosine * kept - sine * swapped
 
 
 @kernel

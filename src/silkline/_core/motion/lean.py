@@ -41,7 +41,8 @@ HEADING_SPEED = 0.5
 class Turning(Record):
     """A lean on its way through `aim` and the stages of `finish`."""
 
-    # The `euler` law needs no finish.
+    # A lean that nothing reads is not wanted. The `euler` law needs no finish.
+    is_wanted: bool
     is_due: bool
     # The share of the turn that is taken, and the most of it in radians.
     share: float

@@ -78,8 +78,10 @@ class Racer(Record):
     heading: Vec3
     distance: float
     reward: float
+    steps: int
     has_arrived: bool
     has_fallen: bool
+    has_ended: bool
 
 
 class Course(Record):
@@ -106,6 +108,7 @@ def line_up(
     racers: Table[Racer],
     courses: Table[Course],
     draws: Table[Draw],
+    count: int,
     blank: FullBody,
     speed: float,
     jitter: float,
@@ -113,7 +116,7 @@ def line_up(
     """Put rows on the start, with no memory of their last race."""
     spare, ones = new_bodies()[0], Vec3(1.0, 1.0, 1.0)
     time = open_row(bodies, packed, 0, spare).frame.time
-    for index in range(len(draws)):
+    for index in range(count):
         draw = draws[index]
         course, racer = courses[int(draw.course * len(courses))], racers[draw.row]
         position = course.position + (draw.position * 2.0 - ones) * jitter
@@ -124,7 +127,7 @@ def line_up(
         teleport(body, position, velocity, course.heading)
         close_row(bodies, packed, draw.row, body)
         members[draw.row].happened, racer.goal, racer.heading = 0, course.goal, course.heading
-        racer.distance = norm(flatten(course.goal - position))
+        racer.distance, racer.steps = norm(flatten(course.goal - position)), 0
 
 
 @entry
@@ -138,6 +141,7 @@ def take_actions(racers: Table[Racer], members: Table[Member], actions: Table[Ac
             MOST_PITCH * clamp(action.pitch, -1.0, 1.0),
         )
         wish.swing, wish.jump = action.swing > 0.0, action.jump > 0.0
+        racers[row].steps += 1
 
 
 @kernel
@@ -151,6 +155,9 @@ def _score(body: FullBody, racer: Racer, happened: int, seconds: float) -> None:
     )
     racer.reward = REWARD_A_METRE * (before - racer.distance) - COST_A_SECOND * seconds
     racer.reward += ARRIVAL_REWARD * racer.has_arrived - FALL_COST * racer.has_fallen
+    racer.has_ended = racer.has_arrived or racer.has_fallen
+    if racer.steps == 0:
+        racer.reward, racer.has_ended = 0.0, False
 
 
 @kernel
