@@ -61,7 +61,15 @@ class Attachment(Record):
     length: float
 
 
-_new_orders, _new_turnings = scratch_maker(Member, RUN), scratch_maker(lean.Turning, RUN)
+class Order(Record):
+    """For a row that is being stepped."""
+
+    # A tidied copy.
+    member: Member
+    turning: lean.Turning
+
+
+_new_orders = scratch_maker(Order, RUN)
 _bodies_from = viewer(FullBody)
 
 
@@ -102,15 +110,25 @@ def _take_order(member: Member, order: Member) -> None:
 
 
 @inlined
-def _finish_leans(run: Rows[FullBody], turnings: Rows[lean.Turning], count: int) -> None:
+def _tick(
+    own: Geometry, tuning: PackedKnobs, body: FullBody, order: Order, later: FullBody
+) -> None:
+    member = order.member
+    advance(own, tuning, body, member.wish, order.turning, later)
+    for index in range(body.log.told):
+        member.happened |= 1 << code_of(body.log.events[index].kind)
+
+
+@inlined
+def _finish_leans(run: Rows[FullBody], orders: Rows[Order], count: int) -> None:
     for index in range(count):
-        lean.square_up(turnings[index])
+        lean.square_up(orders[index].turning)
     for index in range(count):
-        lean.find_goal(run[index], turnings[index])
+        lean.find_goal(run[index], orders[index].turning)
     for index in range(count):
-        lean.take_share(run[index], turnings[index])
+        lean.take_share(run[index], orders[index].turning)
     for index in range(count):
-        lean.settle(run[index], turnings[index])
+        lean.settle(run[index], orders[index].turning)
 
 
 @kernel
@@ -118,28 +136,34 @@ def _step_run(
     own: Geometry,
     tunings: Table[PackedKnobs],  # type: ignore[type-var]
     run: Rows[FullBody],
-    orders: Rows[Member],
+    orders: Rows[Order],
     count: int,
     last: int,
     ticks: int,
     leans: bool,
 ) -> None:
-    """`step`, for the first `count` bodies together. Those as far as the `last` come next."""
-    turnings = _new_turnings()
+    """`step`, for the first `count` bodies. Those as far as the `last` come next."""
     for index in range(count):
-        body, order = run[index], orders[index]
-        body.external_force, order.happened = order.force, 0
-        turnings[index].is_wanted = leans
+        body, member = run[index], orders[index].member
+        body.external_force, member.happened, orders[index].turning.is_wanted = (
+            member.force,
+            0,
+            leans,
+        )
         if ticks > 0:
-            read_sticks(tunings[order.tuning], body, order.wish)
-    for _ in range(ticks):
-        for index in range(count):
-            body, order, later = run[index], orders[index], run[min(index + 2, last)]
-            advance(own, tunings[order.tuning], body, order.wish, turnings[index], later)
-            for event in range(body.log.told):
-                order.happened |= 1 << code_of(body.log.events[event].kind)
-        if leans:
-            _finish_leans(run, turnings, count)
+            read_sticks(tunings[member.tuning], body, member.wish)
+    if leans:
+        for _ in range(ticks):
+            for index in range(count):
+                order, later = orders[index], run[min(index + 2, last)]
+                _tick(own, tunings[order.member.tuning], run[index], order, later)
+            _finish_leans(run, orders, count)
+        return
+    # A body's turns are easier to foretell when its ticks come together.
+    for index in range(count):
+        order, later = orders[index], run[min(index + 2, last)]
+        for _ in range(ticks):
+            _tick(own, tunings[order.member.tuning], run[index], order, later)
 
 
 @long_entry
@@ -157,18 +181,18 @@ def step_rows(
 ) -> None:
     """`wishes` is `members`, or a copy of it."""
     orders, own, spare = _new_orders(), with_clock(world, clone(world.clock)), new_bodies()[0]
-    size = 1 if len(packed) > 0 or leans == 0 else RUN
+    size = 1 if len(packed) > 0 else RUN
     for start in range(first, end, size):
         count = min(end - start, size)
         for index in range(count):
-            _take_order(wishes[start + index], orders[index])
+            _take_order(wishes[start + index], orders[index].member)
             prefetch(wishes[min(start + index + RUN, end - 1)], 0, 1)
         body = open_row(bodies, packed, start, spare)
         last = 0 if len(packed) > 0 else end - 1 - start
         _step_run(own, tunings, _bodies_from(body), orders, count, last, ticks, leans != 0)
         close_row(bodies, packed, start, body)
         for index in range(count):
-            members[start + index].happened = orders[index].happened
+            members[start + index].happened = orders[index].member.happened
 
 
 @entry

@@ -178,7 +178,7 @@ def room_round(world: Geometry, start: Vec3, end: Vec3, most: float) -> float:
     box, waiting = moving_box(start, extent, end - start), new_waiting()
     room, depth = most, begin_walk(waiting, world.root)
     while room > SKIN:
-        leaf, depth = next_leaf_met(world, box, 1.0, waiting, depth, False)
+        leaf, depth = next_leaf_met(world, box, 1.0, waiting, depth, True)
         if leaf == NOTHING:
             break
         for index in range(*triangles_of(leaf)):

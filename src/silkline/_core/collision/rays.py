@@ -12,7 +12,7 @@ from silkline._core.collision.volleys import (
     clear,
     first_of,
 )
-from silkline._core.maths.vector import direction_of, size_of
+from silkline._core.maths.vector import direction_of, greater, size_of
 from silkline._core.runtime.doors import long_entry
 from silkline._core.runtime.record import Record, Table
 from silkline.spatial.values import Vec3
@@ -46,16 +46,17 @@ def cast_rays(
 
     One origin or one direction serves all.
     """
-    volley = volleys[0]
+    volley, count, furthest = volleys[0], min(MOST_RAYS, len(ends) - first), 0.0
     clear(volley)
-    for row in range(first, min(first + MOST_RAYS, len(ends))):
+    for row in range(first, first + count):
         start = origins[row if len(origins) > 1 else 0].value
         way = directions[row if len(directions) > 1 else 0].value
         if not size_of(way) > 0.0:
             return row
-        add_ray(volley, start, direction_of(way) * reach)
-    cast_volley(world, volley)
-    for number in range(volley.count):
+        add_ray(volley, row - first, start, direction_of(way) * reach)
+        furthest = greater(furthest, size_of(start))
+    cast_volley(world, volley, count, furthest + reach)
+    for number in range(count):
         ray, end = volley.rays[number], ends[first + number]
         hit = contact_on_ray(world, ray.origin, ray.move, first_of(ray))
         end.distance = hit.measure * reach if hit.found else math.inf

@@ -18,14 +18,21 @@ from silkline._core.collision.branches import (
     slowness_of,
     triangles_of,
 )
-from silkline._core.collision.geometry import NO_PART, Branch, Geometry, Triangle
+from silkline._core.collision.geometry import NO_PART, Branch, Geometry
 from silkline._core.collision.movers import sees_fixed_parts
 from silkline._core.collision.queries import NO_TRIANGLE, RAY, First, cast_at_movers, is_sooner
-from silkline._core.collision.rims import depth_within, rim_of
+from silkline._core.collision.rims import Rim, depth_within, rim_of
 from silkline._core.collision.triangle import covers, plane_fraction
-from silkline._core.maths.vector import greater, lesser, size_of
+from silkline._core.maths.vector import ZERO, lesser
 from silkline._core.runtime.doors import inlined, kernel
-from silkline._core.runtime.fours import Four, four_of, lowest_slot, which_at_most
+from silkline._core.runtime.fours import (
+    Four,
+    four_from,
+    four_of,
+    lowest_slot,
+    signed_like,
+    which_at_most,
+)
 from silkline._core.runtime.record import Float32, Int32, Record, Rows, Table, copy_record, prefetch
 from silkline.spatial.values import Vec3
 
@@ -65,11 +72,10 @@ class _Listed(Record):
 
 
 class _Crossing(Record):
-    """Where a ray goes through the plane of the triangle in hand."""
+    """Where a listed ray goes through the plane of the triangle in hand."""
 
     share: float
     depth: float
-    ray: int
 
 
 class _Job(Record):
@@ -91,9 +97,8 @@ class Volley(Record):
     rays: Annotated[Rows[Ray], MOST_RAYS]
     beams: Annotated[Rows[_Beam], MOST_RAYS]
     crossings: Annotated[Rows[_Crossing], MOST_RAYS]
-    count: int
-    # No ray's numbers are larger than this.
-    furthest: float
+    # The places in the list of those that may be on the triangle.
+    likely: Annotated[Rows[_Listed], MOST_RAYS]
     octants: Annotated[Rows[_Octant], OCTANTS]
     jobs: Annotated[Rows[_Job], SLOTS * MOST_LEVELS + 1]
     # However little room is left, one ray at a time can reach the deepest leaf.
@@ -116,24 +121,22 @@ def own_volley() -> Table[Volley]:
 
 @kernel
 def clear(volley: Volley) -> None:
-    volley.count, volley.furthest = 0, 0.0
     for octant in range(OCTANTS):
         volley.octants[octant].end = octant * MOST_RAYS
 
 
 @inlined
-def add_ray(volley: Volley, start: Vec3, move: Vec3) -> None:
-    """The caller adds no more than MOST_RAYS."""
-    ray, beam, slowness = volley.rays[volley.count], volley.beams[volley.count], slowness_of(move)
+def add_ray(volley: Volley, number: int, start: Vec3, move: Vec3) -> None:
+    """The numbers count up from 0, and stay under MOST_RAYS."""
+    ray, beam, slowness = volley.rays[number], volley.beams[number], slowness_of(move)
     beam.x, beam.y, beam.z = start
     beam.slowness_x, beam.slowness_y, beam.slowness_z = slowness[0], slowness[1], slowness[2]
     ray.origin, ray.move, beam.limit = start, move, 1.0
-    volley.furthest = greater(volley.furthest, size_of(start) + size_of(move))
     ray.share, ray.triangle, ray.part = 1.0, NO_TRIANGLE, NO_PART
-    octant = volley.octants[which_at_most(slowness, four_of(0.0)) & (OCTANTS - 1)]
-    volley.lists[octant.end].ray = volley.count
-    octant.end += 1
-    volley.count += 1
+    signs = signed_like(four_of(1.0), four_from(*move))
+    octant = volley.octants[which_at_most(signs, four_of(0.0))]
+    end = octant.end
+    volley.lists[end].ray, octant.end = number, end + 1
 
 
 @inlined
@@ -218,30 +221,50 @@ def _open(volley: Volley, branch: Branch, octant: int, waiting: int) -> int:
 
 
 @inlined
-def _meet_triangle(volley: Volley, triangle: Triangle, index: int, first: int, end: int) -> None:
-    """In three passes, so that no ray waits for its quotient, and few turns come by surprise."""
-    corner, normal, crossings = triangle.a, triangle.normal, volley.crossings
-    for place in range(first, end):
-        ray = volley.rays[volley.lists[place].ray]
-        crossings[place - first].share = plane_fraction(corner, normal, ray.origin, ray.move)
-    rim, likely = rim_of(triangle, volley.furthest), 0
-    for place in range(first, end):
-        number, share = volley.lists[place].ray, crossings[place - first].share
-        ray, kept = volley.rays[number], crossings[likely]
-        depth = depth_within(rim, ray.origin - corner + ray.move * share)
-        kept.share, kept.depth, kept.ray = share, depth, number
-        likely += lesser(depth + rim.doubt, lesser(share, ray.share - share)) >= 0.0
-    for place in range(likely):
-        share, depth, number = crossings[place].share, crossings[place].depth, crossings[place].ray
-        ray = volley.rays[number]
-        is_met = depth > rim.doubt or covers(triangle, ray.origin + ray.move * share)
-        if is_met and is_sooner(First(share, index, triangle.part), first_of(ray)):
-            ray.share, ray.triangle, ray.part = share, index, triangle.part
-            volley.beams[number].limit = share
+def _cross_plane(volley: Volley, corner: Vec3, normal: Vec3, first: int, end: int) -> None:
+    for place in range(end - first):
+        ray = volley.rays[volley.lists[first + place].ray]
+        volley.crossings[place].share = plane_fraction(corner, normal, ray.origin, ray.move)
+
+
+@inlined
+def _sift(volley: Volley, corner: Vec3, rim: Rim, first: int, end: int) -> int:
+    """List the crossings that may be on a triangle, and be soon enough. Returns how many."""
+    count = 0
+    for place in range(end - first):
+        ray, crossing = volley.rays[volley.lists[first + place].ray], volley.crossings[place]
+        share = crossing.share
+        depth = crossing.depth = depth_within(rim, ray.origin - corner + ray.move * share)
+        volley.likely[count].ray = place
+        count += lesser(depth + rim.doubt, lesser(share, ray.share - share)) >= 0.0
+    return count
+
+
+@inlined
+def _meet_leaf(
+    world: Geometry, volley: Volley, leaf: int, first: int, end: int, furthest: float
+) -> None:
+    """In passes, so that no ray waits for its quotient, and few turns come by surprise."""
+    corner = normal = ZERO
+    for index in range(*triangles_of(leaf)):
+        triangle = world.triangles[index]
+        if triangle.a != corner or triangle.normal != normal:
+            corner, normal = triangle.a, triangle.normal
+            _cross_plane(volley, corner, normal, first, end)
+        rim = rim_of(triangle, furthest)
+        for each in range(_sift(volley, corner, rim, first, end)):
+            place = volley.likely[each].ray
+            number, crossing = volley.lists[first + place].ray, volley.crossings[place]
+            ray, share = volley.rays[number], crossing.share
+            is_met = crossing.depth > rim.doubt or covers(triangle, ray.origin + ray.move * share)
+            if is_met and is_sooner(First(share, index, triangle.part), first_of(ray)):
+                ray.share, ray.triangle, ray.part = share, index, triangle.part
+                volley.beams[number].limit = share
 
 
 @kernel
-def cast_volley(world: Geometry, volley: Volley) -> None:
+def cast_volley(world: Geometry, volley: Volley, count: int, furthest: float) -> None:
+    """No ray goes further than `furthest` from the world's origin."""
     for octant in range(OCTANTS if sees_fixed_parts(world) else 0):
         job = volley.jobs[0]
         job.child, job.free = world.root, OCTANTS * MOST_RAYS
@@ -252,12 +275,9 @@ def cast_volley(world: Geometry, volley: Volley) -> None:
             if job.child > NOTHING:
                 waiting = _open(volley, world.branches[job.child], octant, waiting)
             else:
-                for index in range(*triangles_of(job.child + 0)):
-                    _meet_triangle(
-                        volley, world.triangles[index], index, job.first + 0, job.end + 0
-                    )
+                _meet_leaf(world, volley, job.child + 0, job.first + 0, job.end + 0, furthest)
                 waiting -= 1
-    for number in range(volley.count if world.clock.mover_count > 0 else 0):
+    for number in range(count if world.clock.mover_count > 0 else 0):
         ray = volley.rays[number]
         first = cast_at_movers(world, RAY, ray.origin, ray.move, first_of(ray))
         ray.share, ray.triangle, ray.part = first

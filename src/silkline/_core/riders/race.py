@@ -11,9 +11,11 @@ from silkline._core.maths.vector import (
     clamp,
     dot,
     flatten,
+    greater,
     is_longer,
     norm,
     right_of,
+    size_of,
     unit,
 )
 from silkline._core.model.body import HANDS, Outline, is_roped, pivot_of
@@ -172,10 +174,10 @@ def _read(seen: Rows[Reading], first: int, values: Vec3) -> None:
 
 
 @inlined
-def _aim_rays(volley: Volley, position: Vec3, heading: Vec3) -> None:
-    for right, ahead, up in _RAY_WAYS:
+def _aim_rays(volley: Volley, first: int, position: Vec3, heading: Vec3) -> None:
+    for index, (right, ahead, up) in enumerate(_RAY_WAYS):
         way = right_of(heading) * right + heading * ahead + UP * up
-        add_ray(volley, position, way * RAY_RANGE)
+        add_ray(volley, first + index, position, way * RAY_RANGE)
 
 
 @kernel
@@ -218,7 +220,7 @@ def observe(
     """Score the `seconds` that have just passed, and fill in what each racer sees now."""
     spare, volley = new_bodies()[0], volleys[0]
     for start in range(first, end, _RACERS_A_VOLLEY):
-        rows = range(start, min(start + _RACERS_A_VOLLEY, end))
+        rows, count, furthest = range(start, min(start + _RACERS_A_VOLLEY, end)), 0, 0.0
         clear(volley)
         for row in rows:
             body, racer = open_row(bodies, packed, row, spare), racers[row]
@@ -228,8 +230,9 @@ def observe(
                 racer.heading = unit(flatten(body.velocity))
             _score(body, racer, members[row].happened, seconds)
             _read_body(body, racer, seen[row].readings)
-            _aim_rays(volley, body.position, racer.heading)
-        cast_volley(world, volley)
+            _aim_rays(volley, count, body.position, racer.heading)
+            count, furthest = count + len(_RAY_WAYS), greater(furthest, size_of(body.position))
+        cast_volley(world, volley, count, furthest + RAY_RANGE)
         for row in rows:
             for index in range(len(_RAY_WAYS)):
                 ray = volley.rays[(row - start) * len(_RAY_WAYS) + index]

@@ -3,7 +3,7 @@
 from silkline._core.collision.edges import no_snag, room_round, snag_of_movers
 from silkline._core.collision.geometry import SKIN, Geometry
 from silkline._core.collision.triangle import NEVER
-from silkline._core.maths.vector import dot, greater
+from silkline._core.maths.vector import dot, greater, lesser
 from silkline._core.model.body import Rope
 from silkline._core.runtime.doors import inlined, kernel, rare
 from silkline.spatial.values import Vec3
@@ -31,7 +31,10 @@ def _is_within_a_new_one(world: Geometry, rope: Rope, end: Vec3) -> bool:
     leeway, reach = rope.leeway, greater(rope.leeway.room, RETRY)
     if leeway.revision != world.clock.revision or _squared_stray(rope, end) >= reach * reach:
         leeway.anchor, leeway.end, leeway.revision = rope.anchor, end, world.clock.revision
-        leeway.room = greater(room_round(world, rope.anchor, end, MOST_ROOM) - SKIN, 0.0)
+        leeway.room = greater(
+            room_round(world, rope.anchor, end, lesser(MOST_ROOM, 1.5 + 10.0 * rope.age)) - SKIN,
+            0.0,
+        )
     return _is_within(world, rope, end)
 
 
