@@ -1,8 +1,5 @@
 """Threads, large worlds and memory: `uv run python benchmarks/crowds.py`."""
 
-import hashlib
-from concurrent.futures import ThreadPoolExecutor
-
 import numpy as np
 from common import MANHATTAN, ROUTES, a_million_triangles, seconds, show
 from fleets import Riders, Streets
@@ -34,26 +31,12 @@ def in_turns(*runners):
     return times[1:].mean(axis=0) / COUNT * 1e6
 
 
-class Hashing:
-    """Work that shares nothing. It shows how much of a second core the machine gives just now."""
-
-    def __init__(self, threads):
-        self.data, self.threads, self.pool = bytes(500_000), threads, ThreadPoolExecutor(1)
-
-    def step(self):
-        other = self.pool.submit(hashlib.sha256, self.data) if self.threads > 1 else None
-        hashlib.sha256(self.data)
-        return other.result() if other else hashlib.sha256(self.data)
-
-
 def threads():
     world = sl.World.load(MANHATTAN)
     streets = Streets(world, routes.read_routes(world, ROUTES), COUNT)
     looks = streets.rehearse(TICKS)
-    riders = Riders(streets, looks), Riders(streets, looks, threads=2)
-    one, two, hashed_by_one, hashed_by_two = in_turns(*riders, Hashing(1), Hashing(2))
+    one, two = in_turns(Riders(streets, looks), Riders(streets, looks, threads=2))
     show("a rider's tick on one thread", one, "us", "on two", two)
-    show("as much hashing on one thread", hashed_by_one, "us", "on two", hashed_by_two)
 
 
 def triangles():

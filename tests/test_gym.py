@@ -90,6 +90,21 @@ def test_the_reward_is_the_way_made_less_the_time_and_one_for_the_ending(city):
         assert sum(rewards) == approx(made / 100 - seconds / 50 + ending)
 
 
+@pytest.mark.parametrize("preset", ["arcade", "classic"])
+def test_a_race_goes_the_same_whether_or_not_it_is_drawn(city, preset):
+    # `classic` steers by the lean, which is otherwise worked out only for a picture.
+    options = {"world": city, "tuning": sl.Tuning.preset(preset)}
+    plain, drawn = (
+        gymnasium.make_vec(NAME, 20, render_mode=mode, **options) for mode in (None, "rgb_array")
+    )
+    plain.action_space.seed(0)
+    np.testing.assert_equal(plain.reset(seed=0), drawn.reset(seed=0))
+    for _ in range(90):
+        actions = np.maximum(plain.action_space.sample(), (-1, -1, -1, 0.3, 0.1, -1))
+        np.testing.assert_equal(plain.step(actions), drawn.step(actions))
+    assert min(drawn._races.crowd.state(row).up.z for row in range(20)) < 0.9
+
+
 def test_a_picture_shows_the_body_in_front_of_the_street(city):
     env = gymnasium.make_vec(NAME, 2, world=city, render_mode="rgb_array")
     env.reset(seed=0)

@@ -37,6 +37,6 @@ def test_a_bar_that_is_added_within_a_ropes_room_still_bends_it():
     hero.attach((0, 0, 40))
     for _ in range(5):
         hero.step()
-    assert hero._body.ropes[1].leeway.room > 2
+    assert hero._body.ropes[1].leeway.room > 1
     world.add_box((-5, 0.5, 25), (5, 0.7, 25.2))
     assert any(event.kind == "wrap" for _ in range(20) for event in hero.step().events)

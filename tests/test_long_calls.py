@@ -102,7 +102,7 @@ def test_ctrl_c_is_heard_within_a_tick_and_no_row_is_ever_seen_behind(use, ctrl_
     calls = ctrl_c_in(batch, "step_rows")
     with pytest.raises(KeyboardInterrupt):
         many.step(threads=1)
-    assert [arguments[-2:] for arguments in calls] == [(0, 4)]
+    assert [arguments[-2].end for arguments in calls] == [4]
     for each in (many, whole):
         each.swing = False
         use(each)

@@ -63,6 +63,18 @@ def test_a_volley_settles_ties_and_grazes_as_lone_rays_do(seed, count, offset):
     assert_each_meets_what_it_would_alone(world, origins, ways, range(60))
 
 
+@given(SEEDS, st.sampled_from([0.0, 1e5]), st.sampled_from([1.0, 1e-4]))
+def test_a_volley_judges_rays_that_all_but_touch_an_edge_as_lone_rays_do(seed, offset, width):
+    dice = np.random.default_rng(seed)
+    a, along, across = dice.normal(size=(3, 3)) * 20
+    corners = np.array([a, a + along, a + along * dice.normal() + across * width]) + offset
+    edges, shares = dice.integers(3, size=60), dice.choice([0, 0.3, 1], (60, 1))
+    goals = corners[edges] * shares + corners[edges - 1] * (1 - shares)
+    goals += dice.normal(size=(60, 3)) * 10.0 ** dice.uniform(-12, -6, (60, 1))
+    origins = goals + dice.normal(size=(60, 3)) * 50
+    assert_each_meets_what_it_would_alone(soup([corners]), origins, goals - origins, range(60))
+
+
 def test_volleys_whose_lists_outgrow_their_room_lose_no_ray():
     # Every ray is in one octant and meets every box, and they fill more than one volley.
     dice, count = np.random.default_rng(0), volleys.MOST_RAYS + 99
@@ -87,6 +99,21 @@ def test_a_body_that_rubs_on_a_face_slides_as_a_sweep_would_take_it(seed):
         slid = rubbing.fly_through(view, knobs, body, move, velocity)
         assert slid == slide(view, shape, body.position, move, velocity, FLYING)
         body.position = slid.position
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_body_that_forgets_its_room_on_every_tick_goes_the_same_way(city, seed):
+    dice, tuning = np.random.default_rng(seed), ARCADE.replace({"assist.strength": seed % 2})
+    start = city.spawn + sl.Vec3(0, 0, 40)
+    knowing, forgetful = (sl.Swinger(city, start, (0, 15, 0), tuning=tuning) for _ in range(2))
+    for _ in range(60):
+        look = (*dice.normal(size=2), 0.7)
+        wish = sl.Input(move=(dice.uniform(-1, 1), 1), look=look, swing=dice.random() < 0.7)
+        for _ in range(12):
+            body = forgetful._body
+            body.clearance_revision = body.ropes[0].leeway.revision = 0
+            body.ropes[1].leeway.revision = body.face.revision = 0
+            assert knowing.step(wish).position == forgetful.step(wish).position
 
 
 def test_a_post_that_is_added_beside_a_rubbing_body_still_stops_it():

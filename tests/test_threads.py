@@ -1,35 +1,76 @@
 """Work that is shared among threads is all done, and done once."""
 
+import signal
 import threading
 import time
+import weakref
 
+import numpy as np
 import pytest
+from scenes import PHYSICAL
 
-from silkline._system.threads import in_slices
+import silkline as sl
+from silkline._core.runtime.shares import shares_of, take_share
+from silkline._system.threads import together
 
 
 @pytest.mark.parametrize("threads", [1, 2, 3, 50])
-@pytest.mark.parametrize("count", [0, 1, 7, 1000])
-def test_every_row_is_done_once(count, threads):
-    done = []
-    in_slices(lambda first, end: done.extend(range(first, end)), count, threads)
-    assert sorted(done) == list(range(count))
+@pytest.mark.parametrize("count", [0, 1, 7, 10_000])
+def test_every_row_is_taken_once(count, threads):
+    done, shares = [], shares_of(5, 5 + count, threads)
+
+    def work(is_helper):
+        while rows := range(*take_share(shares, is_helper, 4)):
+            done.extend(rows)
+
+    together(work, threads)
+    assert sorted(done) == list(range(5, 5 + count))
 
 
-@pytest.mark.parametrize(("error", "on_caller"), [(KeyboardInterrupt, True), (ValueError, False)])
-def test_an_interruption_is_raised_only_when_every_row_is_done(error, on_caller):
-    done, caller, raised = [], threading.current_thread(), threading.Event()
+@pytest.mark.parametrize("threads", [2, 9])
+def test_compiled_threads_give_each_row_one_tick_a_step(threads):
+    crowd = sl.Crowd(sl.World.empty(), np.zeros((700, 3)), (1, 0, 0), PHYSICAL)
+    for _ in range(120):
+        crowd.step(threads=threads)
+    assert crowd.positions[:, 0] == pytest.approx(120 / PHYSICAL.tick_rate)
 
-    def work(first, end):
-        is_chosen = (threading.current_thread() is caller) == on_caller
-        if not is_chosen:
+
+@pytest.mark.parametrize("on_helper", [False, True])
+@pytest.mark.parametrize("error", [KeyboardInterrupt, ValueError])
+def test_an_error_is_raised_only_when_every_thread_is_done(error, on_helper):
+    done, raised = [], threading.Event()
+
+    def work(is_helper):
+        if is_helper != on_helper:
             assert raised.wait(30)
             time.sleep(0.01)
-        done.extend(range(first, end))
-        if is_chosen and not raised.is_set():
-            raised.set()
+            done.append(is_helper)
+            return
+        raised.set()
+        if error is KeyboardInterrupt:
+            signal.raise_signal(signal.SIGINT)
+        else:
             raise error
 
     with pytest.raises(error):
-        in_slices(work, 100, 2)
-    assert sorted(done) == list(range(100))
+        together(work, 2)
+    assert done == [not on_helper]
+
+
+def test_a_helper_keeps_nothing_of_its_last_work():
+    def work(is_helper):
+        pass
+
+    kept = weakref.ref(work)
+    together(work, 3)
+    del work
+    assert kept() is None
+
+
+def test_two_callers_do_not_wait_for_each_others_helpers():
+    everyone = threading.Barrier(4, timeout=30)
+    other = threading.Thread(target=together, args=(lambda _: everyone.wait(), 2))
+    other.start()
+    together(lambda _: everyone.wait(), 2)
+    other.join()
+    assert not everyone.broken

@@ -25,6 +25,7 @@ from silkline._core.runtime.record import (
     scratch_maker,
     viewer,
 )
+from silkline._core.runtime.shares import Shares, take_share
 from silkline._core.step import advance
 from silkline.spatial.values import LARGEST, Vec3
 
@@ -176,23 +177,27 @@ def step_rows(
     wishes: Table[Member],
     leans: int,
     ticks: int,
-    first: int,
-    end: int,
+    shares: Shares,
+    is_helper: int,
 ) -> None:
     """`wishes` is `members`, or a copy of it."""
     orders, own, spare = _new_orders(), with_clock(world, clone(world.clock)), new_bodies()[0]
     size = 1 if len(packed) > 0 else RUN
-    for start in range(first, end, size):
-        count = min(end - start, size)
+    first, end = take_share(shares, is_helper != 0, RUN)
+    while first < end <= len(bodies):
+        count = min(end - first, size)
         for index in range(count):
-            _take_order(wishes[start + index], orders[index].member)
-            prefetch(wishes[min(start + index + RUN, end - 1)], 0, 1)
-        body = open_row(bodies, packed, start, spare)
-        last = 0 if len(packed) > 0 else end - 1 - start
+            _take_order(wishes[first + index], orders[index].member)
+            prefetch(wishes[min(first + index + RUN, end - 1)], 0, 1)
+        body = open_row(bodies, packed, first, spare)
+        last = 0 if len(packed) > 0 else end - 1 - first
         _step_run(own, tunings, _bodies_from(body), orders, count, last, ticks, leans != 0)
-        close_row(bodies, packed, start, body)
+        close_row(bodies, packed, first, body)
         for index in range(count):
-            members[start + index].happened = orders[index].member.happened
+            members[first + index].happened = orders[index].member.happened
+        first += count
+        if first == end:
+            first, end = take_share(shares, is_helper != 0, RUN)
 
 
 @entry

@@ -1,25 +1,19 @@
 """Threads for compiled code that holds no GIL, made to survive a fork."""
 
 import _signal  # type: ignore[import-not-found]
-import math
 import os
 import threading
 import weakref
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, wait
 from contextlib import contextmanager
-from functools import lru_cache
-from itertools import pairwise
+from queue import SimpleQueue
 from typing import Any, TypeVar
 
 Result = TypeVar("Result")
 
-# Work is handed out in ever smaller slices, down to this share of a thread's, so that the threads
-# end together.
-SMALLEST_SHARE = 1 / 40
 MOST_THREADS = 256
 
-_pool = ThreadPoolExecutor(MOST_THREADS, "silkline")
 _locks: "weakref.WeakSet[threading.RLock]" = weakref.WeakSet()
 _registering = threading.Lock()
 _held_for_fork: "list[threading.RLock]" = []
@@ -68,7 +62,7 @@ def started(work: Callable[[], Result]) -> Future[Result]:
         except BaseException as error:
             outcome.set_exception(error)
 
-    # Not on the pool, whose threads a program waits for when it exits.
+    # A program does not wait for a daemon when it exits.
     threading.Thread(target=run, name="silkline", daemon=True).start()
     return outcome
 
@@ -82,43 +76,50 @@ def interruptibly(work: Callable[[], Result]) -> Result:
     return outcome.result()
 
 
-@lru_cache(maxsize=16)
-def _slices(count: int, threads: int) -> list[tuple[int, int]]:
-    smallest = math.ceil(count / threads * SMALLEST_SHARE)
-    cuts, end = [0], count - smallest
-    while cuts[-1] < end:
-        cuts.append(min(cuts[-1] + max((end - cuts[-1]) * 2 // (3 * threads), smallest), end))
-    return list(pairwise([*cuts, count]))
+class _Helper:
+    """A thread that waits for work. A pool's futures would add a fortieth to a crowd's tick."""
+
+    def __init__(self) -> None:
+        self.jobs: SimpleQueue[Callable[[bool], None]] = SimpleQueue()
+        self.outcomes: SimpleQueue[BaseException | None] = SimpleQueue()
+        threading.Thread(target=self._serve, name="silkline", daemon=True).start()
+
+    def _serve(self) -> None:
+        while True:
+            try:
+                # The job gets no name, which would keep its world's tables in use.
+                self.jobs.get()(True)
+            except BaseException as error:
+                self.outcomes.put(error)
+            else:
+                self.outcomes.put(None)
 
 
-def in_slices(work: Callable[[int, int], None], count: int, threads: int) -> None:
-    """Call `work(first, end)` over all of `range(count)`, on this thread and on others."""
-    threads = min(threads, count, MOST_THREADS)
+_idle: list[_Helper] = []
+
+
+def _idle_helper() -> _Helper:
+    try:
+        return _idle.pop()
+    except IndexError:
+        return _Helper()
+
+
+def together(work: Callable[[bool], None], threads: int) -> None:
+    """Call `work(is_helper)` on this thread and on others. It shares itself out among them."""
     if threads <= 1:
-        work(0, count)
+        work(False)
         return
-    # The threads share one iterator, and the GIL gives each of its slices to only one of them.
-    *shared, last = _slices(count, threads)
-    slices = iter(shared)
-
-    def take_slices() -> None:
-        for first, end in slices:
-            work(first, end)
-
     # An early exit must not leave some rows a tick behind the rest, or threads still at work.
     with uninterrupted():
-        helpers = [_pool.submit(take_slices) for _ in range(1, threads)]
+        helpers = [_idle_helper() for _ in range(1, min(threads, MOST_THREADS))]
+        for helper in helpers:
+            helper.jobs.put(work)
         try:
-            take_slices()
-        except BaseException:
-            take_slices()
-            raise
+            work(False)
         finally:
-            try:
-                # The others end meanwhile. To sleep and be woken by them would take longer.
-                work(*last)
-            finally:
-                failures = [helper.exception() for helper in helpers]
+            failures = [helper.outcomes.get() for helper in helpers]
+            _idle.extend(helpers)
     for failure in filter(None, failures):
         raise failure
 
@@ -137,8 +138,7 @@ def _after_fork() -> None:
 
 
 def _in_child() -> None:
-    global _pool
-    _pool = ThreadPoolExecutor(MOST_THREADS, "silkline")
+    _idle.clear()
     _after_fork()
 
 

@@ -18,7 +18,8 @@ from silkline._core.packed_knobs import side_by_side
 from silkline._core.ropes import laws
 from silkline._core.roster import FullBody
 from silkline._core.runtime.record import Table, code_of
-from silkline._system.threads import cores, in_slices, new_lock, uninterrupted
+from silkline._core.runtime.shares import shares_of
+from silkline._system.threads import cores, new_lock, together, uninterrupted
 from silkline.crowd._input import CrowdInput, spread
 from silkline.crowd._store import Store
 from silkline.errors import BadValueError, suggest
@@ -162,6 +163,7 @@ class Crowd(CrowdInput):
             threads = min(cores(), count * ticks // TICKS_A_THREAD) or 1
         elif not (threads.__class__ is int and threads >= 1):
             threads = checks.whole_number(threads, "threads", least=1)
+        threads = min(threads, count) or 1
         with self._lock:
             self._finish_round()
             is_short = ticks == 0 or (count <= BLOCK and count * ticks <= FIRST_ROUND)
@@ -177,7 +179,7 @@ class Crowd(CrowdInput):
             work = partial(batch.step_rows, view, *memory)
             if is_short:
                 batch.join_rows(view, self._knobs, *self._store.tables, ticks)
-                in_slices(partial(work, ticks), count, threads)
+                together(partial(work, ticks, shares_of(0, count, threads)), threads)
                 self._keep_time()
             else:
                 self._step_in_rounds(work, ticks, threads)
@@ -189,7 +191,7 @@ class Crowd(CrowdInput):
 
         def run_block(size: int, start: int) -> None:
             rows = slice(start, min(start + block, count))
-            in_slices(lambda a, b: work(size, start + a, start + b), rows.stop - start, threads)
+            together(partial(work, size, shares_of(start, rows.stop, threads)), threads)
             so_far[rows] |= happened[rows]
             happened[rows] = so_far[rows]
 
@@ -354,7 +356,7 @@ class Crowd(CrowdInput):
     def __setstate__(self, state: dict[str, Any]) -> None:
         # Built afresh, because each array is a view of one table's memory.
         self._world, self._lock, self._unfinished = state["world"], new_lock(), deque()
-        self._store = state["store"]
+        self._store, self._leans = state["store"], True
         self._held = Table(batch.Member, len(self))
         CrowdInput.__init__(self, len(self))
         self._members.memory[:] = np.frombuffer(state["members"], np.uint8)

@@ -16,12 +16,17 @@ from silkline.spatial.checks import Floats
 
 def spread(value: ArrayLike, name: str, *shape: int) -> Floats:
     """A finite array of this shape, from that or from one row for all."""
+    given = _fitting(value, name, shape)
+    return np.array(np.broadcast_to(given, shape) if given.size else np.empty(shape), order="C")
+
+
+def _fitting(value: ArrayLike, name: str, shape: tuple[int, ...]) -> Floats:
     given = checks.floats(value, name)
     if given.shape not in (shape, shape[1:]) and not (given.size == 0 == shape[0]):
         raise BadValueError(
             f"{name} must have the shape {shape}, or {shape[1:]} for all rows, not {given.shape}."
         )
-    return np.array(np.broadcast_to(given, shape) if given.size else np.empty(shape), order="C")
+    return given
 
 
 class Column:
@@ -35,7 +40,9 @@ class Column:
 
     def __set__(self, crowd: "CrowdInput", value: ArrayLike) -> None:
         column = crowd._columns[self.name]
-        column[...] = spread(value, self.name, *column.shape)
+        given = _fitting(value, self.name, column.shape)
+        if column.size:
+            column[...] = given
 
 
 class CrowdInput:

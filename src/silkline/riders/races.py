@@ -11,7 +11,8 @@ from silkline._core.entries import nearest_surface
 from silkline._core.riders import race
 from silkline._core.roster import FullBody
 from silkline._core.runtime.record import Table
-from silkline._system.threads import cores, in_slices
+from silkline._core.runtime.shares import shares_of
+from silkline._system.threads import cores, together
 from silkline.crowd import Crowd
 from silkline.errors import BadValueError
 from silkline.levels.polylines import points_at
@@ -112,14 +113,17 @@ class Races:
         crowd, seen = self.crowd, self._seen
         memory = crowd.world._scene.view, *crowd._store.tables, crowd._members, self._racers
 
-        def work(first: int, end: int) -> None:
-            race.observe(*memory, self.seconds_a_step, seen, own_volley(), first, end)
+        threads = min(self.threads, len(crowd))
+        shares = shares_of(0, len(crowd), threads)
+
+        def work(is_helper: bool) -> None:
+            race.observe(*memory, self.seconds_a_step, seen, own_volley(), shares, is_helper)
 
         if terrain := crowd.world._level.terrain:
             # The kernel takes the goal's height for the street's, and wants it under the body.
             heights = self.racers["goal"][:, 2].copy()
             self.racers["goal"][:, 2] = terrain.height_at(crowd.positions[:, :2])
-        in_slices(work, len(crowd), self.threads)
+        together(work, threads)
         if terrain:
             self.racers["goal"][:, 2] = heights
         readings: Singles = seen.memory.view(np.float32).copy()

@@ -9,7 +9,7 @@ from silkline._core.model.events import EventLog
 from silkline._core.model.knobs import Knobs
 from silkline._core.model.names import Mode, Reason
 from silkline._core.runtime.doors import kernel
-from silkline._core.runtime.record import CACHE_LINE, Record, Rows
+from silkline._core.runtime.record import CACHE_LINE, Float32, Record, Rows
 from silkline.spatial.values import Quat, Vec3
 
 LEFT, RIGHT = 0, 1
@@ -316,11 +316,11 @@ class Body(Outline):
     is_carried: bool
     # From when a tick's forces are gathered: see `ropes/rigid.py`.
     has_plain_rope: bool
+    # About what the clearance was when it was last measured. It falls as the body travels.
+    clearance_found: Float32
     # No surface is within this distance of the spine, in that revision of the world, and a capsule
     # of that size overlaps none.
     clearance: float
-    # What that was when it was last measured. It falls as the body travels.
-    clearance_found: float
     clearance_revision: Revision
     cleared_radius: float
     cleared_spine: float

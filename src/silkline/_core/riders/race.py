@@ -35,6 +35,7 @@ from silkline._core.runtime.record import (
     prefetch,
     viewer,
 )
+from silkline._core.runtime.shares import Shares, take_share
 from silkline.spatial.values import Vec3
 
 # In degrees to the right of the heading, and above the level.
@@ -43,7 +44,7 @@ RAYS = (
     *((-20, 35), (20, 35), (-45, 45), (45, 45)),
 )
 _RAY_WAYS = tuple(turned(Vec3(0.0, 1.0, 0.0), yaw, pitch)[:] for yaw, pitch in RAYS)
-_RACERS_A_VOLLEY = MOST_RAYS // len(RAYS)
+_RACERS_A_VOLLEY, _FEWEST_A_VOLLEY = MOST_RAYS // len(RAYS), 32
 # An observation is 1 at these, in metres and m/s.
 RAY_RANGE, FASTEST, FURTHEST_GOAL = 100.0, 50.0, 500.0
 OBSERVATIONS, ACTIONS = len(RAYS) + 13, 6
@@ -214,12 +215,13 @@ def observe(
     seconds: float,
     seen: Table[Observation],
     volleys: Table[Volley],
-    first: int,
-    end: int,
+    shares: Shares,
+    is_helper: int,
 ) -> None:
     """Score the `seconds` that have just passed, and fill in what each racer sees now."""
     spare, volley = new_bodies()[0], volleys[0]
-    for start in range(first, end, _RACERS_A_VOLLEY):
+    start, end = take_share(shares, is_helper != 0, _FEWEST_A_VOLLEY)
+    while start < end:
         rows, count, furthest = range(start, min(start + _RACERS_A_VOLLEY, end)), 0, 0.0
         clear(volley)
         for row in rows:
@@ -237,3 +239,6 @@ def observe(
             for index in range(len(_RAY_WAYS)):
                 ray = volley.rays[(row - start) * len(_RAY_WAYS) + index]
                 seen[row].readings[index].value = ray.share
+        start = rows.stop
+        if start == end:
+            start, end = take_share(shares, is_helper != 0, _FEWEST_A_VOLLEY)

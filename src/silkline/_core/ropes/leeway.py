@@ -10,6 +10,9 @@ from silkline.spatial.values import Vec3
 
 # In metres: the most room that is sought, and how far a rope with none goes before it asks again.
 MOST_ROOM, RETRY = 3.0, 0.5
+# A new web may soon be dropped, and less room is quicker to find. It seeks this much, and more
+# at this many metres a second.
+FIRST_ROOM, GROWTH = 1.5, 10.0
 
 
 @kernel
@@ -31,10 +34,8 @@ def _is_within_a_new_one(world: Geometry, rope: Rope, end: Vec3) -> bool:
     leeway, reach = rope.leeway, greater(rope.leeway.room, RETRY)
     if leeway.revision != world.clock.revision or _squared_stray(rope, end) >= reach * reach:
         leeway.anchor, leeway.end, leeway.revision = rope.anchor, end, world.clock.revision
-        leeway.room = greater(
-            room_round(world, rope.anchor, end, lesser(MOST_ROOM, 1.5 + 10.0 * rope.age)) - SKIN,
-            0.0,
-        )
+        most = lesser(FIRST_ROOM + GROWTH * rope.age, MOST_ROOM)
+        leeway.room = greater(room_round(world, rope.anchor, end, most) - SKIN, 0.0)
     return _is_within(world, rope, end)
 
 
