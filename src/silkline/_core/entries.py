@@ -17,6 +17,7 @@ from silkline._core.moves.web import leap_if_asked
 from silkline._core.packed_knobs import PackedKnobs
 from silkline._core.roster import FullBody
 from silkline._core.runtime.doors import entry
+from silkline._core.runtime.quick import with_quick_door
 from silkline._core.runtime.record import Record, Rows, clone
 from silkline._core.step import sense, step, step_in_time
 from silkline.spatial.values import Vec3
@@ -29,6 +30,7 @@ class Search(Record):
 
 
 @entry
+@with_quick_door(copied="body")
 def step_one(world: Geometry, tuning: PackedKnobs, body: FullBody, command: Command) -> None:
     step_in_time(world, tuning, body, command)
 

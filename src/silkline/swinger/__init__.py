@@ -15,7 +15,7 @@ from silkline._core.motion import lean, placing
 from silkline._core.moves import zip
 from silkline._core.ropes import grip, laws
 from silkline._core.roster import FullBody
-from silkline._core.runtime.doors import unchecked
+from silkline._core.runtime.quick import quick_door
 from silkline._core.runtime.record import clone
 from silkline.errors import BadValueError
 from silkline.input import Input
@@ -39,10 +39,10 @@ LIGHTEST_ANCHOR = 1e-6
 _new = object.__new__
 
 
-def _step_one(*pointers: Any) -> None:
+def _step_one(*pointers: Any) -> bytes:
     """The first call loads the library, and puts the door itself in this function's place."""
-    globals()["_step_one"] = unchecked(step_one)
-    _step_one(*pointers)
+    globals()["_step_one"] = quick_door(step_one)
+    return _step_one(*pointers)
 
 
 class Swinger:
@@ -135,11 +135,9 @@ class Swinger:
         view: Any = world._scene._view
         if view is None or world._scene._waiting:
             view = world._scene.view
-        _step_one(view.pointer, knobs.pointer, body.pointer, input._packed.pointer)
+        now = _step_one(view.pointer, knobs.pointer, body.pointer, input._packed.pointer)
         clock.last_input, clock.latest = input, None
-        self._earlier = self._now
-        # Twice as quick as `bytes(body.memory)`.
-        self._now = now = body._as_parameter_.raw
+        self._earlier, self._now = self._now, now
         if self._recorders:
             for recorder in self._recorders:
                 recorder._stepped(input, now)

@@ -187,6 +187,17 @@ def moving_box(centre: Vec3, extent: Vec3, move: Vec3) -> MovingBox:
 
 
 @inlined
+def moving_point(point: Vec3, move: Vec3) -> MovingBox:
+    """A box of no size, which takes fewer registers. MARGIN makes up for its rounding."""
+    start, slowness = four_from(*point), slowness_of(move)
+    return (
+        _course(0, start, start, slowness),
+        _course(1, start, start, slowness),
+        _course(2, start, start, slowness),
+    )
+
+
+@inlined
 def still_box(low: Vec3, high: Vec3) -> StillBox:
     return (
         four_of(_under(low.x)),

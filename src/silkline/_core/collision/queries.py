@@ -7,6 +7,7 @@ from silkline._core.collision.branches import (
     begin_cast,
     begin_walk,
     moving_box,
+    moving_point,
     new_waiting,
     next_leaf_met,
     next_leaf_near,
@@ -131,8 +132,8 @@ def _cast_in(
     if tree is not None:
         back = inverse(tree.pose.rotation)
         extent, way = extent_of(back, extent), rotate(back, move)
-    box, waiting = moving_box(centre, extent, way), new_waiting()
-    spare = new_triangles()[0]
+    box = moving_point(centre, way) if shape.radius == 0.0 else moving_box(centre, extent, way)
+    waiting, spare = new_waiting(), new_triangles()[0]
     if tree is None:
         depth = begin_cast(world, box, waiting)
     else:

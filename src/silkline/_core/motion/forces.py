@@ -61,7 +61,9 @@ def _is_boosting(tuning: Knobs, body: Body, rope: Rope) -> bool:
     if tuning.swing.boosts_descent:
         return dot(unit(body.velocity), DOWN) > tuning.swing.boost_cosine
     to_pivot = pivot_of(rope) - body.position
-    return to_pivot.z > tuning.swing.boost_cosine * norm(to_pivot)
+    cosine = tuning.swing.boost_cosine
+    # Each side is squared but keeps its sign, so that the turn need not wait for a root.
+    return to_pivot.z * abs(to_pivot.z) > cosine * abs(cosine) * dot(to_pivot, to_pivot)
 
 
 @rare

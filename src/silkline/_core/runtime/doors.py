@@ -152,18 +152,6 @@ def entry(function: Function) -> Function:
     return _door(function, ctypes.PYFUNCTYPE)
 
 
-def unchecked(door: Callable[..., None]) -> Callable[..., None]:
-    """An entry that takes only records and a world, and is given the `pointer` of each.
-
-    Nothing checks their kinds, which would take longer than a tick does.
-    """
-    if IS_PLAIN_PYTHON:
-        return door
-    function = ctypes.PYFUNCTYPE(None)(library.address_of(door.__name__))
-    function.argtypes = None  # type: ignore[assignment]
-    return function
-
-
 def long_entry(function: Function) -> Function:
     """A door that lets other threads run. The caller must keep them off its records."""
     return _door(function, ctypes.CFUNCTYPE)

@@ -79,8 +79,8 @@ def handle_to(kind: Any, *words: int) -> Any:
 
 
 def pointer_to(value: Any) -> Any:
-    """The form that ctypes passes most quickly. It keeps the value's memory alive."""
-    return value if IS_PLAIN_PYTHON else ctypes.byref(value._as_parameter_)
+    """The form that a quick door takes. It is good only while the value lives."""
+    return value if IS_PLAIN_PYTHON else ctypes.addressof(value._as_parameter_)
 
 
 def bits_of(value: float) -> int:
@@ -177,7 +177,7 @@ class Record(metaclass=_WithoutDict):
 
     __slots__ = ("_as_parameter_", "memory", "pointer", "start")
     _as_parameter_: Any
-    # For `doors.unchecked`.
+    # For `quick_door`.
     pointer: Any
     dtype: ClassVar[np.dtype[Any]]
     kinds: ClassVar[dict[str, Any]]
