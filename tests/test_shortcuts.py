@@ -35,7 +35,7 @@ def test_a_cast_from_an_outlook_meets_what_it_would_from_the_root(seed, count, s
     triangles = dice.uniform(-9, 9, (count, 1, 3)) + dice.normal(size=(count, 3, 3)) * size
     view = (soup(triangles) if count else sl.World.empty())._scene.view
     point = dice.uniform(-9, 9, 3)
-    near = outlook.looking_from(view, vector(point), outlook.new_outlooks()[0])
+    near = outlook.looking_from(view, vector(point), dice.uniform(1, 9), outlook.new_outlooks()[0])
     for shape in (Capsule(0.0, 0.0), Capsule(0.4, 0.5)) * 2:
         start, end = point + dice.uniform(-4, 4, (2, 3))
         way = shape, vector(start), vector(end - start)

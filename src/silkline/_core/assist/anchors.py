@@ -330,7 +330,7 @@ def choose(
 ) -> tuple[int, int]:
     """The index of the chosen candidate, or of one that explains the miss; and their number."""
     if is_searching(tuning, command):
-        world = looking_from(world, body.position, new_outlooks()[0])
+        world = looking_from(world, body.position, tuning.rope.range, new_outlooks()[0])
         return _search(world, tuning, body, command, candidates, hand)
     way = command.aim_at - body.position if command.has_aim else command.look
     part, point = aimed_at(world, body.position, unit(way), tuning.rope.range)

@@ -15,6 +15,8 @@ from silkline.spatial.values import Vec3
 
 # In seconds. Looking is the dearest thing that an ordinary tick does.
 LOOK_INTERVAL = 0.1
+# In metres. Few of the rays go further than this to any side.
+USUAL_REACH = 60.0
 # The street is sought no further down than this, in metres.
 DEEPEST_STREET = 150.0
 # Over a side-on level's pit the body must not think itself high, and let itself fall. There the
@@ -59,7 +61,7 @@ def look_around(world: Geometry, tuning: Knobs, body: Body) -> None:
 
 @rare
 def _look(world: Geometry, tuning: Knobs, body: Body) -> None:
-    senses, world = body.senses, looking_from(world, body.position, new_outlooks()[0])
+    senses, world = body.senses, looking_from(world, body.position, USUAL_REACH, new_outlooks()[0])
     senses.next_look, senses.room_ahead = LOOK_INTERVAL, 0.0
     senses.street_height = street_height(world, tuning, body)
     if tuning.body.side_on:

@@ -7,7 +7,7 @@ only which triangles are looked at, and never a result.
 import math
 from typing import NamedTuple
 
-from silkline._core.collision.geometry import OUTLOOK_BRANCHES, Branch, Geometry
+from silkline._core.collision.geometry import OUTLOOK_BRANCHES, Branch, Geometry, Outlook
 from silkline._core.maths.vector import greater, lesser
 from silkline._core.runtime.doors import inlined, kernel
 from silkline._core.runtime.fours import (
@@ -248,6 +248,17 @@ def squared_gaps(branch: Branch, box: StillBox) -> Four:
 
 
 @inlined
+def overlapping(branch: Branch, box: StillBox) -> int:
+    """A bit for each child whose box does."""
+    low_x, low_y, low_z, high_x, high_y, high_z = box
+    return (
+        which_at_most(greater_each(branch.low_x, low_x), lesser_each(branch.high_x, high_x))
+        & which_at_most(greater_each(branch.low_y, low_y), lesser_each(branch.high_y, high_y))
+        & which_at_most(greater_each(branch.low_z, low_z), lesser_each(branch.high_z, high_z))
+    )
+
+
+@inlined
 def begin_walk(waiting: Rows[Waiting], root: int) -> int:
     """Returns the depth to give `next_leaf_met` or `next_leaf_near`."""
     waiting[0].child, waiting[0].measure = root, 0.0
@@ -273,15 +284,19 @@ def _take_least(
 
 
 @inlined
-def begin_cast(world: Geometry, box: MovingBox, waiting: Rows[Waiting]) -> int:
-    """`begin_walk` for the fixed parts, from the world's outlook if it has one."""
-    outlook, entries, slots = world.outlook, _new_entries(), 0
-    if outlook.count == 0:
-        return begin_walk(waiting, world.root)
+def is_in_outlook(world: Geometry, start: Vec3, move: Vec3, radius: float) -> bool:
+    first, last = start - world.outlook.centre, start - world.outlook.centre + move
+    furthest = greater(greater(abs(first.x), abs(first.y)), greater(abs(last.x), abs(last.y)))
+    return furthest + radius < world.outlook.reach
+
+
+@inlined
+def begin_cast(outlook: Outlook, box: MovingBox, waiting: Rows[Waiting]) -> int:
+    """`begin_walk`, for a cast that `is_in_outlook`."""
+    entries, slots, depth = _new_entries(), 0, 0
     for row in range(outlook.count):
         met, entries[row].each = _met(outlook.branches[row], box, four_of(1.0))
         slots |= met << (SLOTS * row)
-    depth = 0
     # An outlook lists the furthest first, roughly, and so the nearest is entered first.
     while slots != 0:
         slot = lowest_slot(slots)

@@ -49,10 +49,13 @@ class Branch(Record):
 
 
 class Outlook(Record):
-    """The fixed parts as they lie round a point: see `outlook.py`. With no branches it is none."""
+    """The fixed parts as they lie round a point: see `outlook.py`."""
 
     branches: Annotated[Rows[Branch], OUTLOOK_BRANCHES]
     count: int
+    # It has all that is less than `reach` from `centre` along X and along Y. With 0 it is none.
+    centre: Vec3
+    reach: float
 
 
 class Node(Record):

@@ -10,32 +10,31 @@ from silkline._core.collision.branches import (
     copy_child,
     empty_slot,
     new_waiting,
-    squared_gaps,
+    overlapping,
     still_box,
 )
 from silkline._core.collision.geometry import OUTLOOK_BRANCHES, Geometry, Outlook
 from silkline._core.runtime.doors import inlined, kernel
-from silkline._core.runtime.fours import four_of, which_at_most
 from silkline._core.runtime.record import scratch_maker
 from silkline.spatial.values import Vec3
 
 # Opening a box puts four in the place of one. The last branch is for what is written past the end.
 MOST_OPENED = (SLOTS * (OUTLOOK_BRANCHES - 1) - 1) // (SLOTS - 1)
-# Only an empty slot is further than this, in square metres.
-ANYWHERE = 1e36
+# In metres: higher and deeper than anything.
+ANY_HEIGHT = 1e18
 
 new_outlooks = scratch_maker(Outlook, 1)
 
 
 @kernel
-def _fill(outlook: Outlook, world: Geometry, point: Vec3) -> None:
-    box, limits = still_box(point, point), four_of(ANYWHERE)
+def _fill(outlook: Outlook, world: Geometry, point: Vec3, reach: float) -> None:
+    outlook.centre, outlook.reach, extent = point, reach, Vec3(reach, reach, ANY_HEIGHT)
+    box, region = still_box(point, point), still_box(point - extent, point + extent)
     holding, opened, found, listed = new_waiting(), 0, int(world.root > NOTHING), 0
     holding[0].child = world.root
     while opened < found:
         branch, opened = world.branches[holding[opened].child], opened + 1
-        gaps = squared_gaps(branch, box)
-        near, round_it = which_at_most(gaps, limits), which_at_most(gaps, four_of(0.0))
+        near, round_it = overlapping(branch, region), overlapping(branch, box)
         # Each child is written to both lists, and counted in one or none: a test would be slower.
         for slot in range(SLOTS):
             child = holding[found].child = branch.children[slot].number
@@ -48,8 +47,8 @@ def _fill(outlook: Outlook, world: Geometry, point: Vec3) -> None:
 
 
 @inlined
-def looking_from(world: Geometry, point: Vec3, spare: Outlook) -> Geometry:
-    """The same world, which lasts as long as `spare` does."""
-    _fill(spare, world, point)
+def looking_from(world: Geometry, point: Vec3, reach: float, spare: Outlook) -> Geometry:
+    """The same world, which lasts as long as `spare` does. Queries within `reach` are quicker."""
+    _fill(spare, world, point, reach)
     nodes, branches, triangles, parts, movers, clock, _, root = world
     return Geometry(nodes, branches, triangles, parts, movers, clock, spare, root)

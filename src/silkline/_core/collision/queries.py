@@ -6,6 +6,7 @@ from silkline._core.collision.branches import (
     NOTHING,
     begin_cast,
     begin_walk,
+    is_in_outlook,
     moving_box,
     moving_point,
     new_waiting,
@@ -134,8 +135,8 @@ def _cast_in(
         extent, way = extent_of(back, extent), rotate(back, move)
     box = moving_point(centre, way) if shape.radius == 0.0 else moving_box(centre, extent, way)
     waiting, spare = new_waiting(), new_triangles()[0]
-    if tree is None:
-        depth = begin_cast(world, box, waiting)
+    if tree is None and is_in_outlook(world, start, move, shape.radius):
+        depth = begin_cast(world.outlook, box, waiting)
     else:
         depth = begin_walk(waiting, root_of(world, tree))
     while True:
