@@ -11,7 +11,7 @@ from pinned_rides import __file__ as pinned_rides
 from scenes import ARCADE, FLOOR, IDLE, ROOT, boxes, python
 
 import silkline as sl
-from silkline._core import batch
+from silkline._core import batch, stepping
 from silkline._core.collision import bvh
 from silkline._core.collision.geometry import Branch, Node, Triangle
 from silkline._core.entries import cast_sphere, step_one
@@ -133,7 +133,7 @@ def test_a_door_refuses_a_table_that_is_too_short():
     with pytest.raises(IndexError):
         bvh.build_tree(Table(Triangle, 9), Table(Branch, 2), Node.blank())
     with pytest.raises(IndexError):
-        race.take_actions(Table(race.Racer, 1), Table(batch.Member, 0), Table(race.Action, 1))
+        race.take_actions(Table(race.Racer, 1), Table(stepping.Member, 0), Table(race.Action, 1))
     for row in (-1, 2):
         with pytest.raises(IndexError):
             batch.release_rows(*Store(2).tables, 0, Table.of(batch.Chosen, row=[row]))

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from scenes import ARCADE, FLOOR, PHYSICAL, boxes, soup
 
 import silkline as sl
-from silkline._core import batch
+from silkline._core import stepping
 from silkline._core.collision import outlook, volleys
 from silkline._core.collision.geometry import Capsule
 from silkline._core.collision.queries import cast
@@ -172,13 +172,13 @@ def test_an_inputs_look_is_normalised_once_and_for_all(seed):
 
 @pytest.mark.parametrize("column", ["move", "look", "aim_at", "reel", "external_forces"])
 def test_input_that_is_spoilt_after_its_check_leaves_the_bodies_finite(monkeypatch, column):
-    crowd, step_rows = sl.Crowd(boxes(FLOOR), [(0, 0, 9)] * 3), batch.step_rows
+    crowd, step_rows = sl.Crowd(boxes(FLOOR), [(0, 0, 9)] * 3), stepping.step_rows
     crowd.aiming = crowd.swing = True
 
     def spoil_and_step(*memory):
         getattr(crowd, column)[1] = math.nan
         step_rows(*memory)
 
-    monkeypatch.setattr(batch, "step_rows", spoil_and_step)
+    monkeypatch.setattr(stepping, "step_rows", spoil_and_step)
     crowd.step(5)
     assert np.isfinite(np.hstack([crowd.positions, crowd.velocities, crowd.rotations])).all()

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from silkline._core import batch
+from silkline._core import batch, stepping
 from silkline._core.model import body as core
 from silkline._core.packed_knobs import side_by_side
 from silkline._core.ropes import laws
@@ -22,6 +22,7 @@ from silkline._core.runtime.shares import shares_of
 from silkline._system.threads import cores, new_lock, together, uninterrupted
 from silkline.crowd._input import CrowdInput, spread
 from silkline.crowd._store import Store
+from silkline.crowd._turns import Turns
 from silkline.errors import BadValueError, suggest
 from silkline.spatial import checks
 from silkline.spatial.checks import Floats, expect
@@ -68,6 +69,7 @@ class Crowd(CrowdInput):
         "_lock",
         "_store",
         "_tunings",
+        "_turns",
         "_unfinished",
         "_world",
     )
@@ -88,7 +90,7 @@ class Crowd(CrowdInput):
         self._leans = True
         # The blocks of rows that have yet to run the present round.
         self._unfinished: deque[Callable[[], None]] = deque()
-        self._store, self._held = Store(count), Table(batch.Member, count)
+        self._store, self._held = Store(count), Table(stepping.Member, count)
         self._tunings: list[Tuning] = []
         new = FullBody.blank()
         new.frame.time = new.frame.last_time = new.frame.level_at = world.time
@@ -136,6 +138,7 @@ class Crowd(CrowdInput):
             self._tuning_numbers[:] = [numbers[id(each)] for each in given]
             self._tunings = distinct
             self._knobs = side_by_side([each._packed for each in distinct])
+            self._turns = Turns(len(self), distinct)
             is_euler = self._by_row([each.lean.is_euler for each in distinct])
             if (is_euler != was_euler).any():
                 changed = Table.of(batch.Chosen, row=self._rows(is_euler != was_euler))
@@ -171,14 +174,15 @@ class Crowd(CrowdInput):
                 # The arrays may be written to before every round has run.
                 self._held.memory[:] = self._members.memory
             wishes = self._members if is_short else self._held
-            row = batch.first_refused(wishes)
-            if row != batch.ALL_WELL:
+            row = stepping.first_refused(wishes)
+            if row != stepping.ALL_WELL:
                 self._refuse(row)
-            memory = self._knobs, *self._store.tables, self._members, wishes, self._leans
+            memory = self._knobs, *self._store.tables, self._members, wishes, self._turns.table
             view = self._world._scene.view
-            work = partial(batch.step_rows, view, *memory)
+            work = partial(stepping.step_rows, view, *memory, self._leans)
             if is_short:
-                batch.join_rows(view, self._knobs, *self._store.tables, ticks)
+                self._turns.prepare(self._store, ticks)
+                stepping.join_rows(view, self._knobs, *self._store.tables, ticks)
                 together(partial(work, ticks, shares_of(0, count, threads)), threads)
                 self._keep_time()
             else:
@@ -190,14 +194,16 @@ class Crowd(CrowdInput):
         block, count = BLOCK * min(threads, cores()), len(self)
 
         def run_block(size: int, start: int) -> None:
-            rows = slice(start, min(start + block, count))
-            together(partial(work, size, shares_of(start, rows.stop, threads)), threads)
+            end = min(start + block, count)
+            rows = self._turns.rows(start, end)
+            together(partial(work, size, shares_of(start, end, threads)), threads)
             so_far[rows] |= happened[rows]
             happened[rows] = so_far[rows]
 
         while ticks:
             size, began = min(size, ticks), time.perf_counter()
-            batch.join_rows(self._world._scene.view, self._knobs, *self._store.tables, size)
+            stepping.join_rows(self._world._scene.view, self._knobs, *self._store.tables, size)
+            self._turns.prepare(self._store, size)
             blocks = [partial(run_block, size, each) for each in range(0, count, block)]
             self._unfinished += [*blocks, self._keep_time]
             self._finish_round()
@@ -206,7 +212,7 @@ class Crowd(CrowdInput):
             size = max(int(size * growth), 1)
 
     def _keep_time(self) -> None:
-        batch.keep_time_of_rows(self._world._scene.view, self._knobs, *self._store.tables)
+        stepping.keep_time_of_rows(self._world._scene.view, self._knobs, *self._store.tables)
 
     def _finish_round(self) -> None:
         while self._unfinished:
@@ -357,11 +363,12 @@ class Crowd(CrowdInput):
         # Built afresh, because each array is a view of one table's memory.
         self._world, self._lock, self._unfinished = state["world"], new_lock(), deque()
         self._store, self._leans = state["store"], True
-        self._held = Table(batch.Member, len(self))
+        self._held = Table(stepping.Member, len(self))
         CrowdInput.__init__(self, len(self))
         self._members.memory[:] = np.frombuffer(state["members"], np.uint8)
         self._tunings = list(state["tunings"])
         self._knobs = side_by_side([each._packed for each in self._tunings])
+        self._turns = Turns(len(self), self._tunings)
         getattr(self, "__dict__", {}).update(state["attributes"])
 
     def __deepcopy__(self, memo: dict[Any, Any]) -> "Crowd":

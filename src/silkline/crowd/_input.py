@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any, NoReturn
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from silkline._core.batch import Member
 from silkline._core.runtime.record import Table
+from silkline._core.stepping import Member
 from silkline.errors import BadValueError
 from silkline.input import BUTTONS
 from silkline.spatial import checks

@@ -352,6 +352,7 @@ def next_leaf_near(
         depth -= 1
         child = waiting[depth].child if waiting[depth].measure <= limit else NOTHING
         while child > NOTHING:
+            _fetch_children(world, world.branches[child])
             gaps = squared_gaps(world.branches[child], box)
             slots = which_at_most(gaps, limits)
             if slots == 0:

@@ -2,7 +2,6 @@
 
 from typing import Annotated
 
-from silkline._core.batch import Member
 from silkline._core.collision.geometry import Geometry
 from silkline._core.collision.volleys import MOST_RAYS, Volley, add_ray, cast_volley, clear
 from silkline._core.maths.vector import (
@@ -36,6 +35,7 @@ from silkline._core.runtime.record import (
     viewer,
 )
 from silkline._core.runtime.shares import Shares, take_share
+from silkline._core.stepping import Member
 from silkline.spatial.values import Vec3
 
 # In degrees to the right of the heading, and above the level.
