@@ -174,6 +174,8 @@ def test_an_inputs_look_is_normalised_once_and_for_all(seed):
 def test_input_that_is_spoilt_after_its_check_leaves_the_bodies_finite(monkeypatch, column):
     crowd, step_rows = sl.Crowd(boxes(FLOOR), [(0, 0, 9)] * 3), stepping.step_rows
     crowd.aiming = crowd.swing = True
+    # With a moving part, the check is a call of its own.
+    crowd.world.add_box((9, 9, 9), (10, 10, 10)).set_motion((1, 0, 0))
 
     def spoil_and_step(*memory):
         getattr(crowd, column)[1] = math.nan

@@ -10,7 +10,7 @@ import pytest
 from scenes import PHYSICAL
 
 import silkline as sl
-from silkline._core.runtime.shares import shares_of, take_share
+from silkline._core.runtime.shares import open_shares, shares_of, take_share
 from silkline._system.threads import together
 
 
@@ -20,6 +20,8 @@ def test_every_row_is_taken_once(count, threads):
     done, shares = [], shares_of(5, 5 + count, threads)
 
     def work(is_helper):
+        if not is_helper:
+            open_shares(shares)
         while rows := range(*take_share(shares, is_helper, 4)):
             done.extend(rows)
 
@@ -33,6 +35,16 @@ def test_compiled_threads_give_each_row_one_tick_a_step(threads):
     for _ in range(120):
         crowd.step(threads=threads)
     assert crowd.positions[:, 0] == pytest.approx(120 / PHYSICAL.tick_rate)
+
+
+@pytest.mark.parametrize("threads", [1, 2, 9])
+def test_a_refused_row_leaves_every_row_and_the_worlds_time_as_they_were(threads):
+    crowd = sl.Crowd(sl.World.empty(), np.zeros((4000, 3)), (1, 0, 0))
+    crowd.look[-1] = np.nan
+    for _ in range(20):
+        with pytest.raises(sl.BadValueError, match=r"look\[3999\]"):
+            crowd.step(threads=threads)
+    assert not crowd.positions.any() and crowd.world.time == 0
 
 
 @pytest.mark.parametrize("on_helper", [False, True])

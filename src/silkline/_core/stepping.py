@@ -23,7 +23,7 @@ from silkline._core.runtime.record import (
     scratch_maker,
     viewer,
 )
-from silkline._core.runtime.shares import Shares, take_share
+from silkline._core.runtime.shares import Shares, open_shares, take_share
 from silkline._core.step import advance
 from silkline.spatial.values import LARGEST, Vec3
 
@@ -76,14 +76,19 @@ def _is_sound(member: Member) -> bool:
     return total <= LARGEST and look > 0.0
 
 
-@entry
-def first_refused(wishes: Table[Member]) -> int:
-    """The first row whose input `Input` would refuse."""
+@kernel
+def _first_refused(wishes: Table[Member]) -> int:
     for row in range(len(wishes)):
         prefetch(wishes[min(row + RUN, len(wishes) - 1)], 0, 1)
         if not _is_sound(wishes[row]):
             return row
     return ALL_WELL
+
+
+@entry
+def first_refused(wishes: Table[Member]) -> int:
+    """The first row whose input `Input` would refuse."""
+    return _first_refused(wishes)
 
 
 @inlined
@@ -172,11 +177,19 @@ def step_rows(
     wishes: Table[Member],
     turns: Table[Turn],
     leans: int,
+    is_checked: int,
     ticks: int,
     shares: Shares,
     is_helper: int,
 ) -> None:
-    """`wishes` is `members`, or a copy of it. The shares are of the turns."""
+    """`wishes` is `members`, or a copy of it. The shares are of the turns.
+
+    With a row to refuse, it steps none and leaves the shares shut. The helpers wake as it looks.
+    """
+    if not is_helper:
+        if is_checked and _first_refused(wishes) != ALL_WELL:
+            return
+        open_shares(shares)
     orders, own, spare = _new_orders(), with_clock(world, clone(world.clock)), new_bodies()[0]
     is_packed, (first, end) = len(packed) > 0, take_share(shares, is_helper != 0, RUN)
     while first < end and len(wishes) <= len(bodies):

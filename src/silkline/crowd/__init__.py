@@ -18,7 +18,7 @@ from silkline._core.packed_knobs import side_by_side
 from silkline._core.ropes import laws
 from silkline._core.roster import FullBody
 from silkline._core.runtime.record import Table, code_of
-from silkline._core.runtime.shares import shares_of
+from silkline._core.runtime.shares import SHUT, shares_of
 from silkline._system.threads import cores, new_lock, together, uninterrupted
 from silkline.crowd._input import CrowdInput, spread
 from silkline.crowd._store import Store
@@ -174,19 +174,33 @@ class Crowd(CrowdInput):
                 # The arrays may be written to before every round has run.
                 self._held.memory[:] = self._members.memory
             wishes = self._members if is_short else self._held
+            scene = self._world._scene
+            memory = scene.view, self._knobs, *self._store.tables
+            tables = self._members, wishes, self._turns.table
+            work = partial(stepping.step_rows, *memory, *tables, self._leans)
+            # Where no part moves the rows need not join in, and the step can make its own check.
+            if is_short and not scene.mover_rows and self._step_at_once(work, True, ticks, threads):
+                return
             row = stepping.first_refused(wishes)
             if row != stepping.ALL_WELL:
                 self._refuse(row)
-            memory = self._knobs, *self._store.tables, self._members, wishes, self._turns.table
-            view = self._world._scene.view
-            work = partial(stepping.step_rows, view, *memory, self._leans)
             if is_short:
-                self._turns.prepare(self._store, ticks)
-                stepping.join_rows(view, self._knobs, *self._store.tables, ticks)
-                together(partial(work, ticks, shares_of(0, count, threads)), threads)
-                self._keep_time()
+                stepping.join_rows(*memory, ticks)
+                self._step_at_once(work, False, ticks, threads)
             else:
-                self._step_in_rounds(work, ticks, threads)
+                self._step_in_rounds(partial(work, False), ticks, threads)
+
+    def _step_at_once(
+        self, work: "partial[None]", is_checked: bool, ticks: int, threads: int
+    ) -> bool:
+        """False if the check refused a row, and so none was stepped."""
+        self._turns.prepare(self._store, ticks)
+        shares = shares_of(0, len(self), threads)
+        together(partial(work, is_checked, ticks, shares), threads)
+        if shares.next >= SHUT:
+            return False
+        self._keep_time()
+        return True
 
     def _step_in_rounds(self, work: "partial[None]", ticks: int, threads: int) -> None:
         happened = self._members.columns["happened"]

@@ -4,7 +4,7 @@ It is kept balanced in height, so adding or removing a part touches only a few n
 walk a copy of it in branches, each of which spans two of its levels.
 """
 
-from silkline._core.collision.branches import NOTHING, empty_out, put_child
+from silkline._core.collision.branches import NOTHING, SLOTS, copy_child, empty_out, put_child
 from silkline._core.collision.bvh import half_area
 from silkline._core.collision.geometry import Branch, Node
 from silkline._core.maths.vector import highest, lowest
@@ -74,6 +74,18 @@ class PartTree:
         for slot, member in enumerate(members):
             node = self._node(member)
             put_child(branch, slot, self._as_child(member), node.low, node.high)
+        if fork == self._top and len(members) == 2:
+            self._open_town(branch)
+
+    def _open_town(self, top: Branch) -> None:
+        """If one of two parts has a slot free in its root, every query can be spared a level."""
+        for slot in range(2):
+            child = top.children[slot].number
+            town = self._branches.table[max(child, NOTHING)]
+            if child > NOTHING and town.children[SLOTS - 1].number == NOTHING:
+                for own, place in enumerate((slot, 2, 3)):
+                    copy_child(top, place, town, own)
+                return
 
     def _node(self, index: int) -> Node:
         return self._nodes.table[index]

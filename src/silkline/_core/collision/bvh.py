@@ -15,6 +15,8 @@ LEAF_SIZE = 2
 MOST_BINS = 32
 # Below this depth ranges are simply halved, which bounds the depth for any input.
 MOST_UNEVEN_LEVELS = 48
+# The root of this many triangles leaves a slot free. A town and its ground can then share one.
+TOWN_SIZE = 1000
 
 FAR = Vec3(math.inf, math.inf, math.inf)
 # Boxes are a little larger than their triangles, so that rounding cannot slip a ray past.
@@ -141,9 +143,9 @@ def _is_leaf(job: _Job) -> bool:
 
 
 @kernel
-def _fan_out(triangles: Table[Triangle], jobs: Rows[_Job], start: int) -> int:
+def _fan_out(triangles: Table[Triangle], jobs: Rows[_Job], start: int, slots: int) -> int:
     """Divide the last job into one for each child, the largest first; returns their end."""
-    for end in range(start + 1, start + SLOTS):
+    for end in range(start + 1, start + slots):
         largest, most = -1, -1.0
         for index in range(start, end):
             area = half_area(jobs[index].low, jobs[index].high)
@@ -155,7 +157,7 @@ def _fan_out(triangles: Table[Triangle], jobs: Rows[_Job], start: int) -> int:
         middle = _divide(triangles, job, job.centres_low, job.centres_high - job.centres_low)
         _enclose(triangles, jobs[end], middle, job.end, job.level + 1)
         _enclose(triangles, job, job.first, middle, job.level + 1)
-    return start + SLOTS
+    return start + slots
 
 
 @long_entry
@@ -175,7 +177,9 @@ def build_tree(triangles: Table[Triangle], branches: Table[Branch], shape: Node)
         start = waiting = waiting - 1
         branch = branches[jobs[start].branch]
         empty_out(branch)
-        for index in range(start, _fan_out(triangles, jobs, start)):
+        is_root_of_a_town = jobs[start].level == 0 and len(triangles) >= TOWN_SIZE
+        slots = SLOTS - 1 if is_root_of_a_town else SLOTS
+        for index in range(start, _fan_out(triangles, jobs, start, slots)):
             job = jobs[index]
             is_leaf = _is_leaf(job)
             child = leaf_of(job.first, job.end) if is_leaf else used

@@ -34,7 +34,7 @@ from silkline._core.runtime.record import (
     prefetch,
     viewer,
 )
-from silkline._core.runtime.shares import Shares, take_share
+from silkline._core.runtime.shares import Shares, open_shares, take_share
 from silkline._core.stepping import Member
 from silkline.spatial.values import Vec3
 
@@ -220,6 +220,8 @@ def observe(
 ) -> None:
     """Score the `seconds` that have just passed, and fill in what each racer sees now."""
     spare, volley = new_bodies()[0], volleys[0]
+    if not is_helper:
+        open_shares(shares)
     start, end = take_share(shares, is_helper != 0, _FEWEST_A_VOLLEY)
     while start < end:
         rows, count, furthest = range(start, min(start + _RACERS_A_VOLLEY, end)), 0, 0.0

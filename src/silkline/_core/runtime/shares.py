@@ -9,6 +9,11 @@ from silkline._core.runtime.record import Record, packer
 # For the caller to sleep and be woken by them would take longer.
 LEFT_TO_CALLER = 1 / 100
 
+# Until the shares are opened, `next` is greater by this.
+SHUT = 1 << 60
+# A helper looks at them this often, for about 0.1 ms, and then leaves all the rows to the others.
+MOST_LOOKS = 20_000
+
 _adding = threading.Lock()
 
 
@@ -26,7 +31,8 @@ _pack = packer(Shares)
 
 
 def shares_of(first: int, end: int, threads: int) -> Shares:
-    return _pack(first, end, end - int((end - first) / threads * LEFT_TO_CALLER), threads)
+    """The caller's kernel must `open_shares`."""
+    return _pack(first + SHUT, end, end - int((end - first) / threads * LEFT_TO_CALLER), threads)
 
 
 def add_to_next(shares: Shares, rows: int) -> int:
@@ -37,9 +43,18 @@ def add_to_next(shares: Shares, rows: int) -> int:
 
 
 @kernel
+def open_shares(shares: Shares) -> None:
+    add_to_next(shares, -SHUT)
+
+
+@kernel
 def take_share(shares: Shares, is_helper: bool, least: int) -> tuple[int, int]:
     """The first row and the one after the last, or no rows. Ever fewer, so all end together."""
     taken = add_to_next(shares, 0)
+    for _ in range(MOST_LOOKS):
+        if taken < SHUT:
+            break
+        taken = add_to_next(shares, 0)
     if is_helper and taken >= shares.helpers_end:
         return shares.end, shares.end
     size = max((shares.end - taken) // (2 * shares.threads - 1), least)
