@@ -13,7 +13,7 @@ from silkline.crowd._store import MOST_WHOLE, Store
 from silkline.tuning import Tuning
 
 # Rows are sorted by squares this many metres wide, and again after this many ticks.
-SQUARE, LASTS = 24.0, 60
+SQUARE, LASTS = 24.0, 120
 # Fewer rows than this have too few neighbours. A packed crowd has no memory to spare.
 FEWEST = 500
 
