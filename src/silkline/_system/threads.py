@@ -39,7 +39,7 @@ def uninterrupted() -> Iterator[None]:
     """Holds back Ctrl+C until the end of some short work that must not be left half done."""
     # The `signal` module would try to name each handler, which takes a tenth of a crowd's step.
     handler = _signal.getsignal(_signal.SIGINT)
-    if threading.current_thread() is not threading.main_thread() or not callable(handler):
+    if threading.get_ident() != threading.main_thread().ident or not callable(handler):
         yield
         return
     presses: list[tuple[int, Any]] = []

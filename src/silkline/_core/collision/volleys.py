@@ -75,6 +75,7 @@ class _Crossing(Record):
     """Where a listed ray goes through the plane of the triangle in hand."""
 
     share: float
+    from_corner: Vec3
     depth: float
 
 
@@ -224,19 +225,20 @@ def _open(volley: Volley, branch: Branch, octant: int, waiting: int) -> int:
 def _cross_plane(volley: Volley, corner: Vec3, normal: Vec3, first: int, end: int) -> None:
     for place in range(end - first):
         ray = volley.rays[volley.lists[first + place].ray]
-        volley.crossings[place].share = plane_fraction(corner, normal, ray.origin, ray.move)
+        crossing, start, move = volley.crossings[place], ray.origin, ray.move
+        share = plane_fraction(corner, normal, start, move)
+        crossing.share, crossing.from_corner = share, start - corner + move * share
 
 
 @inlined
-def _sift(volley: Volley, corner: Vec3, rim: Rim, first: int, end: int) -> int:
-    """List the crossings that may be on a triangle, and be soon enough. Returns how many."""
+def _sift(volley: Volley, rim: Rim, crossings: int) -> int:
+    """List those that may be on a triangle. Returns how many."""
     count = 0
-    for place in range(end - first):
-        ray, crossing = volley.rays[volley.lists[first + place].ray], volley.crossings[place]
-        share = crossing.share
-        depth = crossing.depth = depth_within(rim, ray.origin - corner + ray.move * share)
+    for place in range(crossings):
+        crossing = volley.crossings[place]
+        depth = crossing.depth = depth_within(rim, crossing.from_corner)
         volley.likely[count].ray = place
-        count += lesser(depth + rim.doubt, lesser(share, ray.share - share)) >= 0.0
+        count += lesser(crossing.share, depth + rim.doubt) >= 0.0
     return count
 
 
@@ -252,7 +254,7 @@ def _meet_leaf(
             corner, normal = triangle.a, triangle.normal
             _cross_plane(volley, corner, normal, first, end)
         rim = rim_of(triangle, furthest)
-        for each in range(_sift(volley, corner, rim, first, end)):
+        for each in range(_sift(volley, rim, end - first)):
             place = volley.likely[each].ray
             number, crossing = volley.lists[first + place].ray, volley.crossings[place]
             ray, share = volley.rays[number], crossing.share

@@ -57,6 +57,6 @@ def take_share(shares: Shares, is_helper: bool, least: int) -> tuple[int, int]:
         taken = add_to_next(shares, 0)
     if is_helper and taken >= shares.helpers_end:
         return shares.end, shares.end
-    size = max((shares.end - taken) // (2 * shares.threads - 1), least)
+    size = max(2 * (shares.end - taken) // (3 * shares.threads - 1), least)
     first = add_to_next(shares, size)
     return min(first, shares.end), min(first + size, shares.end)
