@@ -2,6 +2,7 @@
 
 import math
 
+import naive
 import numpy as np
 import pytest
 from hypothesis import given
@@ -10,9 +11,10 @@ from scenes import ARCADE, FLOOR, PHYSICAL, boxes, soup
 
 import silkline as sl
 from silkline._core import stepping
-from silkline._core.collision import outlook, volleys
+from silkline._core.collision import bvh, outlook, volleys
 from silkline._core.collision.geometry import Capsule
-from silkline._core.collision.queries import cast
+from silkline._core.collision.queries import cast, nearest
+from silkline._core.collision.room import room_at
 from silkline._core.collision.slide import FLYING, slide
 from silkline._core.maths import quaternion
 from silkline._core.model.body import capsule_of
@@ -20,6 +22,7 @@ from silkline._core.motion import rubbing, stages
 from silkline._core.motion.fly import plan_move
 from silkline._core.ropes import solving
 from silkline._core.roster import FullBody
+from silkline.crowd import _turns
 
 SEEDS = st.integers(0, 2**32)
 
@@ -40,6 +43,40 @@ def test_a_cast_from_an_outlook_meets_what_it_would_from_the_root(seed, count, s
         start, end = point + dice.uniform(-4, 4, (2, 3))
         way = shape, vector(start), vector(end - start)
         assert cast(near, *way) == cast(view, *way)
+
+
+@given(SEEDS, st.sampled_from([0.0, 0.5]), st.sampled_from([0.4, 3.0]))
+def test_the_room_at_a_place_is_never_overstated_and_is_exact_when_small(seed, half_spine, exact):
+    dice = np.random.default_rng(seed)
+    view = soup(dice.uniform(-9, 9, (30, 1, 3)) + dice.normal(size=(30, 3, 3)) * 2)._scene.view
+    for place in map(vector, dice.uniform(-9, 9, (9, 3))):
+        true = nearest(view, place, half_spine, 6.0).measure
+        assert (
+            min(true, exact) - 1e-9 <= room_at(view, place, half_spine, exact, 6.0) <= true + 1e-9
+        )
+
+
+def test_a_town_and_its_ground_share_a_root_and_are_still_met_as_parts_come_and_go():
+    dice, world = np.random.default_rng(0), sl.World.empty()
+    town = world.add(dice.uniform(-30, 30, (bvh.TOWN_SIZE, 1, 3)) + dice.normal(size=(1, 3, 3)) * 3)
+    origins, ways = dice.uniform(-20, 20, (40, 3)), dice.normal(size=(40, 3))
+
+    def assert_all_are_met():
+        moves, triangles = ways / np.linalg.norm(ways, axis=1, keepdims=True) * 99, world.triangles
+        shares = [
+            naive.ray_fractions(*ray, triangles).min() for ray in zip(origins, moves, strict=True)
+        ]
+        assert world.raycast_many(origins, ways, 99).distances / 99 == pytest.approx(shares)
+
+    world.add_box((-99, -99, -32), (99, 99, -31))
+    view = world._scene.view
+    assert all(view.branches[view.root].children[slot].number for slot in range(4))
+    assert_all_are_met()
+    wall = world.add_box((25, -50, -50), (26, 50, 50))
+    for part in (wall, town):
+        assert_all_are_met()
+        world.remove(part)
+    assert_all_are_met()
 
 
 def assert_each_meets_what_it_would_alone(world, origins, ways, rows):
@@ -114,6 +151,27 @@ def test_a_body_that_forgets_its_room_on_every_tick_goes_the_same_way(city, seed
             body.clearance_revision = body.ropes[0].leeway.revision = 0
             body.ropes[1].leeway.revision = body.face.revision = 0
             assert knowing.step(wish).position == forgetful.step(wish).position
+
+
+@pytest.mark.parametrize("ticks", [1, 40])
+def test_a_crowd_that_is_stepped_by_neighbours_gives_each_row_its_own_ride(
+    city, ticks, monkeypatch
+):
+    monkeypatch.setattr(sl.crowd, "BLOCK", 5000 if ticks == 1 else 100)
+    dice, count = np.random.default_rng(0), _turns.FEWEST
+    starts, looks = city.spawn + dice.uniform(-99, 99, (count, 3)) * (0.05, 1, 0), np.eye(3)[1]
+    starts[:, 2], looks = 40, looks + dice.normal(size=(count, 3)) * 0.2
+    whole, part = sl.Crowd(city, starts), sl.Crowd(city, starts[::9])
+    whole.look, part.look = looks, looks[::9]
+    whole.move = part.move = 0, 1
+    whole.swing = part.swing = True
+    for _ in range(160 // ticks):
+        whole.step(ticks, threads=2)
+        part.step(ticks)
+        assert (whole.happened("attach")[::9] == part.happened("attach")).all()
+    assert (np.diff(whole._turns.rows(0, count)) != 1).any()
+    assert (whole.positions[::9] == part.positions).all()
+    assert (whole.rotations[::9] == part.rotations).all()
 
 
 def test_a_post_that_is_added_beside_a_rubbing_body_still_stops_it():

@@ -42,7 +42,7 @@ def test_a_refused_row_leaves_every_row_and_the_worlds_time_as_they_were(threads
     crowd = sl.Crowd(sl.World.empty(), np.zeros((4000, 3)), (1, 0, 0))
     crowd.look[-1] = np.nan
     for _ in range(20):
-        with pytest.raises(sl.BadValueError, match=r"look\[3999\]"):
+        with pytest.raises(sl.SilklineError, match=r"look\[3999\]"):
             crowd.step(threads=threads)
     assert not crowd.positions.any() and crowd.world.time == 0
 

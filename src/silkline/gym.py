@@ -90,7 +90,7 @@ class SwingEnv(gymnasium.Env[Singles, Singles]):
     @uninterrupted()
     def step(self, action: Singles) -> tuple[Singles, float, bool, bool, Facts]:
         _require_reset(self._is_reset)
-        self._races.act(action, (ACTIONS,), bool(self.render_mode))
+        self._races.act(action, (ACTIONS,), is_drawn=bool(self.render_mode))
         seen, racer = self._races.observe()[0], self._races.racers[0]
         return seen, float(racer["reward"]), bool(racer["has_ended"]), False, self._facts()
 
@@ -151,7 +151,8 @@ class SwingVectorEnv(VectorEnv[Singles, Singles, NDArray[Any]]):
     @uninterrupted()
     def step(self, actions: Singles) -> tuple[Singles, NDArray[Any], Flags, Flags, Facts]:
         _require_reset(bool(self._dice))
-        self._races.act(actions, (self.num_envs, ACTIONS), bool(self.render_mode))
+        shape = self.num_envs, ACTIONS
+        self._races.act(actions, shape, is_drawn=bool(self.render_mode), restarts=True)
         (ended,) = self._has_ended.nonzero()
         if len(ended):
             self._start(ended)

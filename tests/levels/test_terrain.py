@@ -370,7 +370,7 @@ def test_a_racer_falls_on_the_street_under_it_and_not_at_the_goals_height(hill):
     goals[:] = high, low
     races.crowd.teleport([low + (0, 0, 30), high + (0, 0, 1)])
     for _ in range(10):
-        races.act(np.zeros((2, 6)), (2, 6), False)
+        races.act(np.zeros((2, 6)), (2, 6))
         races.observe()
     assert races.racers["has_fallen"].tolist() == [False, True]
 

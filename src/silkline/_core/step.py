@@ -106,7 +106,7 @@ def _settle_ropes(world: Geometry, tuning: FullKnobs, body: FullBody) -> None:
 
 
 @kernel
-def _pass_time(tuning: FullKnobs, body: FullBody) -> None:
+def pass_time(tuning: FullKnobs, body: FullBody) -> None:
     body.time += tuning.tick
     body.frame.last_time = body.frame.time
     body.frame.time += tuning.tick
@@ -191,7 +191,7 @@ def advance(
         keep_to_plane(world, tuning, body, start.y)
     if has_zones(world, body):
         cross_zones(world, tuning, body, start, world.clock.since)
-    _pass_time(tuning, body)
+    pass_time(tuning, body)
 
 
 @kernel

@@ -24,7 +24,7 @@ from silkline._core.runtime.record import (
     viewer,
 )
 from silkline._core.runtime.shares import Shares, open_shares, take_share
-from silkline._core.step import advance
+from silkline._core.step import advance, pass_time
 from silkline.spatial.values import LARGEST, Vec3
 
 ALL_WELL = -1
@@ -40,7 +40,9 @@ class Member(Record):
     # As the user wrote them, and so unchecked.
     wish: Command
     force: Vec3
-    tuning: int
+    tuning: Int32
+    # Its owner is about to put a new body in its place, so only its time goes on.
+    is_idle: bool
     # A bit for each kind of event in the last call of `step_rows`.
     happened: int
 
@@ -110,6 +112,10 @@ def _take_order(member: Member, order: Member) -> None:
 @inlined
 def _tick(own: Geometry, tuning: PackedKnobs, bodies: Rows[FullBody], order: Order) -> None:
     body, member = bodies[order.place], order.member
+    if member.is_idle:
+        pass_time(tuning, body)
+        order.turning.is_due = False
+        return
     body.external_force = member.force
     advance(own, tuning, body, member.wish, order.turning, bodies[order.later])
     for index in range(body.log.told):

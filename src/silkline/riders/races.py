@@ -77,10 +77,8 @@ class Races:
         self._courses = Table.over(race.Course, _courses(world, length))
         self._racers = Table(race.Racer, count)
         self._actions, self._seen = Table(race.Action, count), Table(race.Observation, count)
-        self._draws, self._steers_by_body = (
-            Table(race.Draw, count),
-            tuning._knobs.swing.steers_by_body,
-        )
+        self._draws = Table(race.Draw, count)
+        self._steers_by_body = tuning._knobs.swing.steers_by_body
         self.seconds_a_step = self.ticks / tuning.tick_rate
 
     @property
@@ -99,12 +97,19 @@ class Races:
         with self.crowd._whole():
             race.line_up(*memory, self._draws, len(rows), _BLANK, rider.START_SPEED, rider.JITTER)
 
-    def act(self, actions: ArrayLike, shape: tuple[int, ...], is_drawn: bool) -> None:
+    def act(
+        self,
+        actions: ArrayLike,
+        shape: tuple[int, ...],
+        *,
+        is_drawn: bool = False,
+        restarts: bool = False,
+    ) -> None:
         given = checks.floats(actions, "The action")
         if given.shape != shape:
             raise BadValueError(f"The action must have the shape {shape}, not {given.shape}.")
         self._actions.memory.view(float).reshape(shape)[:] = given
-        race.take_actions(self._racers, self.crowd._members, self._actions)
+        race.take_actions(self._racers, self.crowd._members, self._actions, restarts)
         # No observation or reward depends on the lean.
         self.crowd._leans = is_drawn or self._steers_by_body
         self.crowd.step(self.ticks, self.threads)
@@ -112,7 +117,6 @@ class Races:
     def observe(self) -> Singles:
         crowd, seen = self.crowd, self._seen
         memory = crowd.world._scene.view, *crowd._store.tables, crowd._members, self._racers
-
         threads = min(self.threads, len(crowd))
         shares = shares_of(0, len(crowd), threads)
 

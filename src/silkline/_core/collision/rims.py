@@ -1,4 +1,4 @@
-"""Judges many points against one triangle's edges, with a third of the work and no turns.
+"""Judges many points against one triangle's edges, with less work and no turns.
 
 It leaves only those that are all but on an edge to `covers`, and agrees with it about the rest.
 """

@@ -169,7 +169,8 @@ def _deal(
     a, b, c, d = free, free + size, free + 2 * size, free + 3 * size
     last = met = 0
     for place in range(first, end):
-        # It is written to every list, and counted in some: a test would be slower.
+        # A ray is written to every list, and counted in some: a test would be slower. That is done
+        # a turn late, when its result is ready.
         lists[a].ray = lists[b].ray = lists[c].ray = lists[d].ray = last
         number = lists[place].ray
         beam = volley.beams[number]

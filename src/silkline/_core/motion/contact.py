@@ -10,7 +10,7 @@ from silkline._core.collision.floor import (
 )
 from silkline._core.collision.geometry import NO_PART, SKIN, TOUCHING, Geometry
 from silkline._core.collision.poses import surface_velocity
-from silkline._core.collision.queries import nearest
+from silkline._core.collision.room import room_at
 from silkline._core.collision.slide import Slid, clip, depenetrate, slide, with_velocity
 from silkline._core.collision.triangle import ALIGNED
 from silkline._core.maths.vector import ZERO, dot, flatten, is_longer, lesser, norm, reject
@@ -42,11 +42,10 @@ LEAST_BOUNCE = 1.0
 def _measure_clearance(world: Geometry, tuning: Knobs, body: Body) -> None:
     shape = capsule_of(tuning)
     margin = shape.radius + norm(body.velocity) * tuning.tick + 2.0 * SKIN
-    near = nearest(world, body.position, shape.half_spine, margin + CLEARANCE_RANGE)
-    body.clearance, body.clearance_revision = near.measure, world.clock.revision
-    body.clearance_found = near.measure
+    room = room_at(world, body.position, shape.half_spine, margin, margin + CLEARANCE_RANGE)
+    body.clearance, body.clearance_found, body.clearance_revision = room, room, world.clock.revision
     body.cleared_radius, body.cleared_spine = shape
-    if near.measure < shape.radius - 100.0 * TOUCHING:
+    if room < shape.radius - 100.0 * TOUCHING:
         place(body, depenetrate(world, shape, body.position))
         body.cleared_radius = 0.0
 
@@ -68,9 +67,9 @@ def keep_clear(world: Geometry, tuning: Knobs, body: Body) -> None:
 def refresh_clearance(world: Geometry, tuning: Knobs, body: Body) -> None:
     """Before a long sweep that is made on every tick. One query may spare many of those."""
     if body.clearance_found - body.clearance > STALE_AFTER and world.clock.mover_count == 0:
-        within = tuning.body.reach + CLEARANCE_RANGE
-        near = nearest(world, body.position, tuning.body.half_spine, within)
-        body.clearance = body.clearance_found = near.measure
+        reach, half_spine = capsule_of(tuning)
+        room = room_at(world, body.position, half_spine, reach, reach + CLEARANCE_RANGE)
+        body.clearance = body.clearance_found = room
 
 
 @kernel

@@ -41,8 +41,9 @@ HEADING_SPEED = 0.5
 class Turning(Record):
     """A lean on its way through `aim` and the stages of `finish`."""
 
-    # A lean that nothing reads is not wanted. The `euler` law needs no finish.
+    # A lean that nothing reads is not wanted.
     is_wanted: bool
+    # Whether there is anything to finish. The `euler` law leaves nothing.
     is_due: bool
     # The share of the turn that is taken, and the most of it in radians.
     share: float
@@ -198,7 +199,7 @@ def settle(body: Body, turning: Turning) -> None:
 
 @inlined
 def finish(body: Body, turning: Turning) -> None:
-    """Each stage waits on a root of the last. So a crowd takes several bodies through each."""
+    """Each stage waits on a root, so a crowd takes several bodies through each in turn."""
     square_up(turning)
     find_goal(body, turning)
     take_share(body, turning)

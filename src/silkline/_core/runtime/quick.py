@@ -1,4 +1,4 @@
-"""A second door for an entry that is called on every tick, where `ctypes` costs as much as it.
+"""A second door for an entry that is called on every tick, where `ctypes` would cost a tick.
 
 The library has a function in the form of Python's own built-ins: see `_compiler/quick.py`. All that
 it needs of Python is in the stable ABI, so one library still serves every version.

@@ -8,7 +8,6 @@ from silkline._core.runtime.record import Record, packer
 # The helpers leave this share of a thread's rows to the caller, and go back to Python meanwhile.
 # For the caller to sleep and be woken by them would take longer.
 LEFT_TO_CALLER = 1 / 100
-
 # Until the shares are opened, `next` is greater by this.
 SHUT = 1 << 60
 # A helper looks at them this often, for about 0.1 ms, and then leaves all the rows to the others.
