@@ -94,3 +94,22 @@ def test_any_word_of_a_worlds_snapshot_is_refused_or_harmless():
                 assert hero.advance(0.02, HOLD).mode in set(sl.Mode)
                 taken += 1
     assert taken > 50
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_ticks_that_are_run_again_give_the_same_bytes_to_hash(seed):
+    dice, world = np.random.default_rng(seed), sl.World.from_boxes((-50, -50, -9), (50, 50, -8))
+    beam = world.add_box((-3, -3, -1), (3, 3, 1), position=dice.uniform(3, 6, 3))
+    beam.set_motion(dice.uniform(-4, 4, 3), (0, 0, 20))
+    hero = sl.Swinger(world, (0, 0, 0), dice.uniform(-9, 9, 3))
+    wish = sl.Input(swing=seed % 2 == 0, aim_at=beam.position, move=(0, 1))
+
+    def run(ticks):
+        return [(hero.step(wish), hero.snapshot()) for _ in range(ticks)]
+
+    run(20)
+    saved = world.snapshot(), hero.snapshot()
+    first = run(90)
+    world.restore(saved[0])
+    hero.restore(saved[1])
+    assert run(90) == first

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from silkline._core.collision.geometry import NO_PART, PartNumber
-from silkline._core.model.body import HANDS, MOST_BENDS, Bend, Command, Leeway, LoneFace
+from silkline._core.model.body import HANDS, MOST_BENDS, Bend, Command, Leeway, LoneFace, Touch
 from silkline._core.roster import FullBody
 from silkline._core.runtime.record import copy_record
 from silkline._core.runtime.validity import is_valid, values_of
@@ -35,6 +35,9 @@ def _tidied(data: bytes) -> bytes:
     body = FullBody(bytearray(data))
     body.clearance, body.clearance_found, body.clearance_revision = 0.0, 0.0, 0
     copy_record(body.face, LoneFace.blank())
+    # A sweep that meets nothing notes a touch too, and the clearance decides when one is made.
+    if not body.touch.is_blocked:
+        copy_record(body.touch, Touch.blank())
     # What is left of old ropes and bends may name parts that another world does not have.
     for rope in map(body.ropes.__getitem__, range(HANDS)):
         rope.part, rope.bend_count = (rope.part, rope.bend_count) if rope.held else (NO_PART, 0)
