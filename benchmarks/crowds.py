@@ -25,9 +25,13 @@ print(size("VmHWM") - before, before)
 """
 
 
-def in_turns(*runners):
-    """The microseconds of a body's tick, for each."""
-    times = np.array([[seconds(runner.step) for runner in runners] for _ in range(TICKS)])
+def in_turns(*runners, ticks=1):
+    """The microseconds of a body's tick, for each. A turn is some calls of `step`."""
+
+    def turn(runner):
+        return sum(seconds(runner.step) for _ in range(ticks)) / ticks
+
+    times = np.array([[turn(runner) for runner in runners] for _ in range(TICKS // ticks)])
     return times[1:].mean(axis=0) / COUNT * 1e6
 
 
@@ -37,6 +41,9 @@ def threads():
     looks = streets.rehearse(TICKS)
     one, two = in_turns(Riders(streets, looks), Riders(streets, looks, threads=2))
     show("a rider's tick on one thread", one, "us", "on two", two)
+    # As in a loop that steps one crowd, with nothing between its calls.
+    one, two = in_turns(Riders(streets, looks), Riders(streets, looks, threads=2), ticks=24)
+    show("the same, in turns of 24 calls", one, "us", "on two", two)
 
 
 def triangles():
