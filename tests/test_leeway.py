@@ -35,8 +35,10 @@ def test_a_bar_that_is_added_within_a_ropes_room_still_bends_it():
     world = boxes(FLOOR)
     hero = sl.Swinger(world, (0, 0, 20), (0, 6, 0), tuning=PHYSICAL)
     hero.attach((0, 0, 40))
+    # A new web seeks less room.
+    hero._body.ropes[1].age = 1.0
     for _ in range(5):
         hero.step()
-    assert hero._body.ropes[1].leeway.room > 1
+    assert hero._body.ropes[1].leeway.room > 2
     world.add_box((-5, 0.5, 25), (5, 0.7, 25.2))
     assert any(event.kind == "wrap" for _ in range(20) for event in hero.step().events)

@@ -133,7 +133,7 @@ def test_a_door_refuses_a_table_that_is_too_short():
     with pytest.raises(IndexError):
         bvh.build_tree(Table(Triangle, 9), Table(Branch, 2), Node.blank())
     with pytest.raises(IndexError):
-        race.take_actions(Table(race.Racer, 1), Table(stepping.Member, 0), Table(race.Action, 1), 0)
+        race.take_actions(Table(race.Racer, 1), Table(stepping.Member, 0), Table(race.Action, 1))
     for row in (-1, 2):
         with pytest.raises(IndexError):
             batch.release_rows(*Store(2).tables, 0, Table.of(batch.Chosen, row=[row]))

@@ -152,7 +152,7 @@ class SwingVectorEnv(VectorEnv[Singles, Singles, NDArray[Any]]):
     def step(self, actions: Singles) -> tuple[Singles, NDArray[Any], Flags, Flags, Facts]:
         _require_reset(bool(self._dice))
         shape = self.num_envs, ACTIONS
-        self._races.act(actions, shape, is_drawn=bool(self.render_mode), restarts=True)
+        self._races.act(actions, shape, is_drawn=bool(self.render_mode), idle=self._has_ended)
         (ended,) = self._has_ended.nonzero()
         if len(ended):
             self._start(ended)

@@ -183,7 +183,7 @@ def step_rows(
     wishes: Table[Member],
     turns: Table[Turn],
     leans: int,
-    is_checked: int,
+    must_check: int,
     ticks: int,
     shares: Shares,
     is_helper: int,
@@ -193,11 +193,12 @@ def step_rows(
     With a row to refuse, it steps none and leaves the shares shut. The helpers wake as it looks.
     """
     if not is_helper:
-        if is_checked and _first_refused(wishes) != ALL_WELL:
+        if must_check and _first_refused(wishes) != ALL_WELL:
             return
         open_shares(shares)
     orders, own, spare = _new_orders(), with_clock(world, clone(world.clock)), new_bodies()[0]
     is_packed, (first, end) = len(packed) > 0, take_share(shares, is_helper != 0, RUN)
+    # `_obey` reaches the bodies unchecked, so each row of the wishes must have one.
     while first < end and len(wishes) <= len(bodies):
         count = 1 if is_packed else min(end - first, RUN)
         for index in range(count):

@@ -191,12 +191,12 @@ class Crowd(CrowdInput):
                 self._step_in_rounds(partial(work, False), ticks, threads)
 
     def _step_at_once(
-        self, work: "partial[None]", is_checked: bool, ticks: int, threads: int
+        self, work: "partial[None]", must_check: bool, ticks: int, threads: int
     ) -> bool:
         """False if the check refused a row, and so none was stepped."""
         self._turns.prepare(self._store, ticks)
         shares = shares_of(0, len(self), threads)
-        together(partial(work, is_checked, ticks, shares), threads)
+        together(partial(work, must_check, ticks, shares), threads)
         if shares.next >= SHUT:
             return False
         self._keep_time()

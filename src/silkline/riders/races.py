@@ -103,13 +103,15 @@ class Races:
         shape: tuple[int, ...],
         *,
         is_drawn: bool = False,
-        restarts: bool = False,
+        idle: NDArray[np.bool_] | bool = False,
     ) -> None:
+        """The `idle` rows are about to start again, and are not run on."""
         given = checks.floats(actions, "The action")
         if given.shape != shape:
             raise BadValueError(f"The action must have the shape {shape}, not {given.shape}.")
         self._actions.memory.view(float).reshape(shape)[:] = given
-        race.take_actions(self._racers, self.crowd._members, self._actions, restarts)
+        race.take_actions(self._racers, self.crowd._members, self._actions)
+        self.crowd._members.columns["is_idle"] = idle
         # No observation or reward depends on the lean.
         self.crowd._leans = is_drawn or self._steers_by_body
         self.crowd.step(self.ticks, self.threads)

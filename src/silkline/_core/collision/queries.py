@@ -27,7 +27,7 @@ from silkline._core.collision.poses import (
     pose_on,
     to_local,
 )
-from silkline._core.collision.triangle import ray_fraction, separation, sweep_fraction
+from silkline._core.collision.triangle import plane_gap, ray_fraction, separation, sweep_fraction
 from silkline._core.maths.quaternion import inverse, rotate
 from silkline._core.maths.vector import ZERO, dot, greater
 from silkline._core.runtime.doors import inlined, kernel, rare
@@ -261,8 +261,7 @@ def nearest_in(
             triangle = triangle_in(world, tree, each, spare)
             if needs_web and not world.parts[triangle.part].takes_web:
                 continue
-            to_plane = abs(dot(centre - triangle.a, triangle.normal))
-            if to_plane - half_spine * abs(triangle.normal.z) <= best.measure:
+            if plane_gap(triangle, centre, half_spine) <= best.measure:
                 near = separation(triangle, centre, half_spine)
                 is_tied = near.distance == best.measure and best.found
                 if near.distance < best.measure or (

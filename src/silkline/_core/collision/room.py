@@ -12,7 +12,7 @@ from silkline._core.collision.branches import (
 )
 from silkline._core.collision.geometry import Geometry, Triangle
 from silkline._core.collision.queries import nearest
-from silkline._core.collision.triangle import separation
+from silkline._core.collision.triangle import plane_gap, separation
 from silkline._core.maths.vector import UP, ZERO, dot, greater, highest, lesser, lowest
 from silkline._core.runtime.doors import inlined, kernel
 from silkline.spatial.values import Vec3
@@ -21,12 +21,11 @@ from silkline.spatial.values import Vec3
 @inlined
 def _least_gap(triangle: Triangle, centre: Vec3, half_spine: float) -> float:
     """To its plane or to its box, whichever is further. It takes no turn."""
-    a, b, c, normal = triangle.a, triangle.b, triangle.c, triangle.normal
+    a, b, c = triangle.a, triangle.b, triangle.c
     below = lowest(lowest(a, b), c) - (centre + UP * half_spine)
     above = centre - UP * half_spine - highest(highest(a, b), c)
     gaps = highest(highest(below, above), ZERO)
-    to_plane = abs(dot(centre - a, normal)) - half_spine * abs(normal.z)
-    return greater(to_plane, math.sqrt(dot(gaps, gaps)))
+    return greater(plane_gap(triangle, centre, half_spine), math.sqrt(dot(gaps, gaps)))
 
 
 @kernel

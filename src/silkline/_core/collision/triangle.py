@@ -81,6 +81,12 @@ def _edge_to_spine(start: Vec3, end: Vec3, centre: Vec3, half_spine: float) -> t
 
 
 @inlined
+def plane_gap(triangle: Triangle, centre: Vec3, half_spine: float) -> float:
+    """From the triangle's plane to an upright segment. The triangle is no nearer."""
+    return abs(dot(centre - triangle.a, triangle.normal)) - half_spine * abs(triangle.normal.z)
+
+
+@inlined
 def from_plane(corner: Vec3, face: Vec3, centre: Vec3, half_spine: float) -> Separation:
     height = dot(centre - corner, face)
     if height < 0.0 or (height == 0.0 and face.z < 0.0):

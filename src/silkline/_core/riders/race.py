@@ -134,10 +134,7 @@ def line_up(
 
 
 @entry
-def take_actions(
-    racers: Table[Racer], members: Table[Member], actions: Table[Action], restarts: int
-) -> None:
-    """If the caller `restarts` the races that have ended, those are not run on."""
+def take_actions(racers: Table[Racer], members: Table[Member], actions: Table[Action]) -> None:
     for row in range(len(actions)):
         wish, action = members[row].wish, actions[row]
         wish.move_right, wish.move_forward = action.move_right, action.move_forward
@@ -147,7 +144,6 @@ def take_actions(
             MOST_PITCH * clamp(action.pitch, -1.0, 1.0),
         )
         wish.swing, wish.jump = action.swing > 0.0, action.jump > 0.0
-        members[row].is_idle = restarts != 0 and racers[row].has_ended
         racers[row].steps += 1
 
 
