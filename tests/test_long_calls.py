@@ -18,7 +18,6 @@ from scenes import DATA, FLOOR, HOLD, avenue, boxes, play
 
 import silkline as sl
 from silkline import crowd, gym, prediction, swinger, world
-from silkline._core import stepping
 from silkline._system import tidying
 from silkline.levels import load, mesh
 from silkline.world import _holdings
@@ -65,7 +64,7 @@ def test_ctrl_c_leaves_an_environment_with_its_step_whole(count, city, ctrl_c_in
     env.reset(seed=0)
     twin, action = copy.deepcopy(env), np.ones(env.action_space.shape)
     twin.step(action)
-    ctrl_c_in(stepping, "step_rows")
+    ctrl_c_in(crowd, "together")
     with pytest.raises(KeyboardInterrupt):
         env.step(action)
     np.testing.assert_equal(env.step(action), twin.step(action))
@@ -85,7 +84,7 @@ def states_of(many):
 def test_ctrl_c_leaves_a_crowd_as_a_shorter_step_would(threads, ctrl_c_in):
     many, shorter, ticks = swinging_crowd(50), swinging_crowd(50), crowd.FIRST_ROUND // 50
     shorter.step(ticks)
-    ctrl_c_in(stepping, "step_rows")
+    ctrl_c_in(crowd, "together")
     with pytest.raises(KeyboardInterrupt):
         many.step(100 * ticks, threads)
     assert states_of(many) == states_of(shorter)
@@ -99,10 +98,10 @@ def test_ctrl_c_is_heard_within_a_tick_and_no_row_is_ever_seen_behind(use, ctrl_
     monkeypatch.setattr(crowd, "BLOCK", 4)
     many, whole = swinging_crowd(10), swinging_crowd(10)
     whole.step()
-    calls = ctrl_c_in(stepping, "step_rows")
+    calls = ctrl_c_in(crowd, "together")
     with pytest.raises(KeyboardInterrupt):
         many.step(threads=1)
-    assert [arguments[-2].end for arguments in calls] == [4]
+    assert [rows for _, rows, *_ in calls] == [range(4)]
     for each in (many, whole):
         each.swing = False
         use(each)

@@ -16,7 +16,7 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import lower_builtin
 
 from silkline import _core
-from silkline._compiler import calls, pointers, quick
+from silkline._compiler import calls, crew, pointers, quick
 from silkline._core.runtime import doors, record
 from silkline._core.runtime.library import SYMBOL_PREFIX
 from silkline.spatial.values import Vec3
@@ -120,6 +120,7 @@ def bitcode() -> bytes:
         door_module = ir.Module("doors")
         libraries = [_add_door(door_module, each) for each in doors.ENTRIES.values()]
         quick.add_quick_doors(door_module)
+        crew.add_shared_doors(door_module)
         module = llvm.parse_assembly(str(door_module))
         # Numba's own helpers come last, because LLVM drops those that nothing calls yet.
         everything = _with_callees(libraries)

@@ -32,7 +32,7 @@ from silkline._core.runtime.record import (
     rows_of,
     stored_as,
 )
-from silkline._core.runtime.shares import add_to_next
+from silkline._core.runtime.shares import add_at_once
 
 # In bytes. Up to this, a record is copied in pieces that LLVM writes out, and not by a loop.
 LONGEST_INLINE_COPY = 256
@@ -174,11 +174,11 @@ def _bits(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return builder.bitcast(values[0], ir.IntType(64))
 
 
-@_declare(add_to_next, lambda shares, rows: types.int64, RecordType, types.Integer)
+@_declare(add_at_once, lambda counter, amount: types.int64, RecordType, types.Integer)
 def _add_at_once(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    first_field = builder.bitcast(values[0], ir.IntType(64).as_pointer())
-    # It orders no other memory: a thread's rows are its own until it is back in Python.
-    return builder.atomic_rmw("add", first_field, values[1], "monotonic")
+    count = builder.bitcast(values[0], ir.IntType(64).as_pointer())
+    # A thread that sees the sum also sees all that was written before it.
+    return builder.atomic_rmw("add", count, values[1], "acq_rel")
 
 
 def _reserve(context: Any, builder: Any, kind: Any) -> Any:

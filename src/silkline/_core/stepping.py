@@ -10,7 +10,8 @@ from silkline._core.motion.timing import join_in, keep_time
 from silkline._core.packed_knobs import PackedKnobs
 from silkline._core.packing import PackedBody, close_row, new_bodies, open_row
 from silkline._core.roster import FullBody
-from silkline._core.runtime.doors import entry, inlined, kernel, long_entry
+from silkline._core.runtime.crew import shared_entry
+from silkline._core.runtime.doors import entry, inlined, kernel
 from silkline._core.runtime.record import (
     Int32,
     Record,
@@ -32,6 +33,8 @@ ALL_WELL = -1
 RUN = 16
 # A body is fetched this many turns before its own.
 AHEAD = 2
+# A thread takes no more turns than this at a time.
+SHARE = 4 * RUN
 
 
 class Member(Record):
@@ -168,12 +171,11 @@ def _obey(
 
 
 @inlined
-def _row_of(turns: Table[Turn], turn: int, end: int) -> int:
-    """Or the last before `end`."""
-    return turns[min(turn, end - 1)].row + 0 if len(turns) > 0 else min(turn, end - 1)
+def _row_of(turns: Table[Turn], turn: int, last: int) -> int:
+    return turns[min(turn, last)].row + 0 if len(turns) > 0 else min(turn, last)
 
 
-@long_entry
+@shared_entry
 def step_rows(
     world: Geometry,
     tunings: Table[PackedKnobs],  # type: ignore[type-var]
@@ -186,36 +188,41 @@ def step_rows(
     must_check: int,
     ticks: int,
     shares: Shares,
-    is_helper: int,
+    thread: int,
 ) -> None:
     """`wishes` is `members`, or a copy of it. The shares are of the turns.
 
     With a row to refuse, it steps none and leaves the shares shut. The helpers wake as it looks.
     """
-    if not is_helper:
+    if thread == 0:
         if must_check and _first_refused(wishes) != ALL_WELL:
             return
         open_shares(shares)
     orders, own, spare = _new_orders(), with_clock(world, clone(world.clock)), new_bodies()[0]
-    is_packed, (first, end) = len(packed) > 0, take_share(shares, is_helper != 0, RUN)
+    is_packed, first, end, last = len(packed) > 0, 0, 0, shares.end - 1
     # `_obey` reaches the bodies unchecked, so each row of the wishes must have one.
-    while first < end and len(wishes) <= len(bodies):
+    while len(wishes) <= len(bodies):
+        if first == end:
+            first, end = take_share(shares, thread, RUN, SHARE)
+            if first == end:
+                return
         count = 1 if is_packed else min(end - first, RUN)
         for index in range(count):
-            order, row = orders[index], _row_of(turns, first + index, end)
+            order, row = orders[index], _row_of(turns, first + index, last)
             _take_order(wishes[row], order.member)
-            prefetch(wishes[_row_of(turns, first + index + RUN, end)], 0, 1)
+            prefetch(wishes[_row_of(turns, first + index + RUN, last)], 0, 1)
             order.place = 0 if is_packed else row
-            order.later = 0 if is_packed else _row_of(turns, first + index + AHEAD, end)
-        opened = _row_of(turns, first, end) if is_packed else 0
+            order.later = 0 if is_packed else _row_of(turns, first + index + AHEAD, last)
+        opened = _row_of(turns, first, last) if is_packed else 0
         body = open_row(bodies, packed, opened, spare)
         _obey(own, tunings, _bodies_from(body), orders, count, ticks, leans != 0)
         close_row(bodies, packed, opened, body)
         for index in range(count):
-            members[_row_of(turns, first + index, end)].happened = orders[index].member.happened
+            member = members[_row_of(turns, first + index, last)]
+            # A write would take the row out of the other cores' caches.
+            if member.happened != orders[index].member.happened:
+                member.happened = orders[index].member.happened
         first += count
-        if first == end:
-            first, end = take_share(shares, is_helper != 0, RUN)
 
 
 @entry

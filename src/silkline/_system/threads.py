@@ -1,4 +1,4 @@
-"""Threads for compiled code that holds no GIL, made to survive a fork."""
+"""Locks that survive a fork, and ways to hold back Ctrl+C or to hear it during compiled code."""
 
 import _signal  # type: ignore[import-not-found]
 import os
@@ -7,12 +7,9 @@ import weakref
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
 from contextlib import contextmanager
-from queue import SimpleQueue
 from typing import Any, TypeVar
 
 Result = TypeVar("Result")
-
-MOST_THREADS = 256
 
 _locks: "weakref.WeakSet[threading.RLock]" = weakref.WeakSet()
 _registering = threading.Lock()
@@ -76,54 +73,6 @@ def interruptibly(work: Callable[[], Result]) -> Result:
     return outcome.result()
 
 
-class _Helper:
-    """A thread that waits for work. A pool's futures would add a fortieth to a crowd's tick."""
-
-    def __init__(self) -> None:
-        self.jobs: SimpleQueue[Callable[[bool], None]] = SimpleQueue()
-        self.outcomes: SimpleQueue[BaseException | None] = SimpleQueue()
-        threading.Thread(target=self._serve, name="silkline", daemon=True).start()
-
-    def _serve(self) -> None:
-        while True:
-            try:
-                # The job gets no name, which would keep its world's tables in use.
-                self.jobs.get()(True)
-            except BaseException as error:
-                self.outcomes.put(error)
-            else:
-                self.outcomes.put(None)
-
-
-_idle: list[_Helper] = []
-
-
-def _idle_helper() -> _Helper:
-    try:
-        return _idle.pop()
-    except IndexError:
-        return _Helper()
-
-
-def together(work: Callable[[bool], None], threads: int) -> None:
-    """Call `work(is_helper)` on this thread and on others. It shares itself out among them."""
-    if threads <= 1:
-        work(False)
-        return
-    # An early exit must not leave some rows a tick behind the rest, or threads still at work.
-    with uninterrupted():
-        helpers = [_idle_helper() for _ in range(1, min(threads, MOST_THREADS))]
-        for helper in helpers:
-            helper.jobs.put(work)
-        try:
-            work(False)
-        finally:
-            failures = [helper.outcomes.get() for helper in helpers]
-            _idle.extend(helpers)
-    for failure in filter(None, failures):
-        raise failure
-
-
 def _before_fork() -> None:
     _registering.acquire()
     for lock in list(_locks):
@@ -137,10 +86,7 @@ def _after_fork() -> None:
     _registering.release()
 
 
-def _in_child() -> None:
-    _idle.clear()
-    _after_fork()
-
-
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(before=_before_fork, after_in_parent=_after_fork, after_in_child=_in_child)
+    os.register_at_fork(
+        before=_before_fork, after_in_parent=_after_fork, after_in_child=_after_fork
+    )

@@ -17,9 +17,9 @@ from silkline._core.model import body as core
 from silkline._core.packed_knobs import side_by_side
 from silkline._core.ropes import laws
 from silkline._core.roster import FullBody
+from silkline._core.runtime.crew import together
 from silkline._core.runtime.record import Table, code_of
-from silkline._core.runtime.shares import SHUT, shares_of
-from silkline._system.threads import cores, new_lock, together, uninterrupted
+from silkline._system.threads import cores, new_lock, uninterrupted
 from silkline.crowd._input import CrowdInput, spread
 from silkline.crowd._store import Store
 from silkline.crowd._turns import Turns
@@ -34,6 +34,8 @@ from silkline.world import World
 # A row's number, several, a mask or a slice. None is all of them.
 Selection = ArrayLike | slice | None
 Indices = NDArray[np.int64]
+# The arguments of `step_rows` that stay the same throughout a step.
+Given = tuple[Any, ...]
 
 # With less than this for each, in ticks of one body, more threads cost more than they save.
 TICKS_A_THREAD = 400
@@ -176,33 +178,32 @@ class Crowd(CrowdInput):
             wishes = self._members if is_short else self._held
             scene = self._world._scene
             memory = scene.view, self._knobs, *self._store.tables
-            tables = self._members, wishes, self._turns.table
-            work = partial(stepping.step_rows, *memory, *tables, self._leans)
+            given = *memory, self._members, wishes, self._turns.table, self._leans
             # Where no part moves the rows need not join in, and the step can make its own check.
-            if is_short and not scene.mover_rows and self._step_at_once(work, True, ticks, threads):
+            if (
+                is_short
+                and not scene.mover_rows
+                and self._step_at_once(given, True, ticks, threads)
+            ):
                 return
             row = stepping.first_refused(wishes)
             if row != stepping.ALL_WELL:
                 self._refuse(row)
             if is_short:
                 stepping.join_rows(*memory, ticks)
-                self._step_at_once(work, False, ticks, threads)
+                self._step_at_once(given, False, ticks, threads)
             else:
-                self._step_in_rounds(partial(work, False), ticks, threads)
+                self._step_in_rounds(given, ticks, threads)
 
-    def _step_at_once(
-        self, work: "partial[None]", must_check: bool, ticks: int, threads: int
-    ) -> bool:
+    def _step_at_once(self, given: Given, must_check: bool, ticks: int, threads: int) -> bool:
         """False if the check refused a row, and so none was stepped."""
         self._turns.prepare(self._store, ticks)
-        shares = shares_of(0, len(self), threads)
-        together(partial(work, must_check, ticks, shares), threads)
-        if shares.next >= SHUT:
+        if not together(stepping.step_rows, range(len(self)), threads, *given, must_check, ticks):
             return False
         self._keep_time()
         return True
 
-    def _step_in_rounds(self, work: "partial[None]", ticks: int, threads: int) -> None:
+    def _step_in_rounds(self, given: Given, ticks: int, threads: int) -> None:
         happened = self._members.columns["happened"]
         so_far, size = np.zeros_like(happened), max(FIRST_ROUND // len(self), 1)
         block, count = BLOCK * min(threads, cores()), len(self)
@@ -210,7 +211,7 @@ class Crowd(CrowdInput):
         def run_block(size: int, start: int) -> None:
             end = min(start + block, count)
             rows = self._turns.rows(start, end)
-            together(partial(work, size, shares_of(start, end, threads)), threads)
+            together(stepping.step_rows, range(start, end), threads, *given, False, size)
             so_far[rows] |= happened[rows]
             happened[rows] = so_far[rows]
 

@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from silkline._core.collision.volleys import own_volley
+from silkline._core.collision.volleys import own_volleys
 from silkline._core.entries import nearest_surface
 from silkline._core.riders import race
 from silkline._core.roster import FullBody
+from silkline._core.runtime.crew import together
 from silkline._core.runtime.record import Table
-from silkline._core.runtime.shares import shares_of
-from silkline._system.threads import cores, together
+from silkline._core.runtime.shares import MOST_THREADS
+from silkline._system.threads import cores
 from silkline.crowd import Crowd
 from silkline.errors import BadValueError
 from silkline.levels.polylines import points_at
@@ -119,17 +120,13 @@ class Races:
     def observe(self) -> Singles:
         crowd, seen = self.crowd, self._seen
         memory = crowd.world._scene.view, *crowd._store.tables, crowd._members, self._racers
-        threads = min(self.threads, len(crowd))
-        shares = shares_of(0, len(crowd), threads)
-
-        def work(is_helper: bool) -> None:
-            race.observe(*memory, self.seconds_a_step, seen, own_volley(), shares, is_helper)
-
+        threads = min(self.threads, len(crowd), MOST_THREADS)
+        values = *memory, self.seconds_a_step, seen, own_volleys(threads)
         if terrain := crowd.world._level.terrain:
             # The kernel takes the goal's height for the street's, and wants it under the body.
             heights = self.racers["goal"][:, 2].copy()
             self.racers["goal"][:, 2] = terrain.height_at(crowd.positions[:, :2])
-        together(work, threads)
+        together(race.observe, range(len(crowd)), threads, *values)
         if terrain:
             self.racers["goal"][:, 2] = heights
         readings: Singles = seen.memory.view(np.float32).copy()

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from silkline._core.collision.geometry import Geometry
 from silkline._core.collision.rays import ALL_CAST, RayEnd, Vector, cast_rays
-from silkline._core.collision.volleys import MOST_RAYS, own_volley
+from silkline._core.collision.volleys import MOST_RAYS, own_volleys
 from silkline._core.runtime.record import Table
 from silkline.errors import BadValueError
 from silkline.spatial import checks
@@ -83,7 +83,7 @@ def cast_many(
     count = np.broadcast_shapes(starts.shape, ways.shape, (1, 3))[0]
     rays, ends = (Table.over(Vector, starts), Table.over(Vector, ways)), Table(RayEnd, count)
     for first in range(0, count, MOST_RAYS):
-        row = cast_rays(view, *rays, reach, ends, own_volley(), first)
+        row = cast_rays(view, *rays, reach, ends, own_volleys(), first)
         if row != ALL_CAST:
             raise BadValueError(f"The direction of ray {row} is zero. Give it any other length.")
     # A part may be removed before it is asked for. Keep all, or those met, whichever is quicker.

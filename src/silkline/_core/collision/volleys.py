@@ -113,10 +113,10 @@ class _Kept(threading.local):
 _kept = _Kept()
 
 
-def own_volley() -> Table[Volley]:
-    """This thread's, which is kept: to be given 3 MB afresh can take longer than to use it."""
-    if _kept.table is None:
-        _kept.table = Table(Volley, 1)
+def own_volleys(count: int = 1) -> Table[Volley]:
+    """For this thread and its helpers. They are kept: to be given 3 MB takes longer than a cast."""
+    if _kept.table is None or len(_kept.table) < count:
+        _kept.table = Table(Volley, count)
     return _kept.table
 
 

@@ -23,7 +23,8 @@ from silkline._core.motion.placing import teleport
 from silkline._core.packing import PackedBody, close_row, new_bodies, open_row
 from silkline._core.riders.pilot import FINISH_RADIUS, turned
 from silkline._core.roster import FullBody
-from silkline._core.runtime.doors import entry, inlined, kernel, long_entry
+from silkline._core.runtime.crew import shared_entry
+from silkline._core.runtime.doors import entry, inlined, kernel
 from silkline._core.runtime.record import (
     Float32,
     Record,
@@ -205,7 +206,7 @@ def _fetch(body: FullBody) -> None:
         prefetch(body.ropes[hand], 0, 1)
 
 
-@long_entry
+@shared_entry
 def observe(
     world: Geometry,
     bodies: Table[FullBody],
@@ -216,15 +217,17 @@ def observe(
     seen: Table[Observation],
     volleys: Table[Volley],
     shares: Shares,
-    is_helper: int,
+    thread: int,
 ) -> None:
     """Score the `seconds` that have just passed, and fill in what each racer sees now."""
-    spare, volley = new_bodies()[0], volleys[0]
-    if not is_helper:
+    spare, volley = new_bodies()[0], volleys[thread]
+    if thread == 0:
         open_shares(shares)
-    start, end = take_share(shares, is_helper != 0, _FEWEST_A_VOLLEY)
-    while start < end:
-        rows, count, furthest = range(start, min(start + _RACERS_A_VOLLEY, end)), 0, 0.0
+    while True:
+        start, end = take_share(shares, thread, _FEWEST_A_VOLLEY, _RACERS_A_VOLLEY)
+        if start == end:
+            return
+        rows, count, furthest = range(start, end), 0, 0.0
         clear(volley)
         for row in rows:
             body, racer = open_row(bodies, packed, row, spare), racers[row]
@@ -241,6 +244,3 @@ def observe(
             for index in range(len(_RAY_WAYS)):
                 ray = volley.rays[(row - start) * len(_RAY_WAYS) + index]
                 seen[row].readings[index].value = ray.share
-        start = rows.stop
-        if start == end:
-            start, end = take_share(shares, is_helper != 0, _FEWEST_A_VOLLEY)

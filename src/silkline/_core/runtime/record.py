@@ -79,7 +79,7 @@ def handle_to(kind: Any, *words: int) -> Any:
 
 
 def pointer_to(value: Any) -> Any:
-    """The form that a quick door takes. It is good only while the value lives."""
+    """The form that an unchecked door takes. It is good only while the value lives."""
     return value if IS_PLAIN_PYTHON else ctypes.addressof(value._as_parameter_)
 
 
@@ -177,7 +177,7 @@ class Record(metaclass=_WithoutDict):
 
     __slots__ = ("_as_parameter_", "memory", "pointer", "start")
     _as_parameter_: Any
-    # For `quick_door`.
+    # For `quick_door` and `together`.
     pointer: Any
     dtype: ClassVar[np.dtype[Any]]
     kinds: ClassVar[dict[str, Any]]
@@ -256,7 +256,7 @@ class Rows(Generic[Item]):
 class Table(Rows[Item]):
     """Rows that own their memory and know their number. Indices are checked, in kernels too."""
 
-    __slots__ = ("_as_parameter_", "address", "columns")
+    __slots__ = ("_as_parameter_", "address", "columns", "pointer")
 
     def __init__(self, item: type[Item], count: int) -> None:
         # It begins on a line of the cache, so that a row lies in as few lines as it can.
@@ -269,6 +269,7 @@ class Table(Rows[Item]):
         self.columns: NDArray[Any] = memory.view(item.dtype)
         self.address: int = memory.ctypes.data
         self._as_parameter_ = handle_to(Table[item], self.address, len(self.columns))  # type: ignore[valid-type]
+        self.pointer = pointer_to(self)
 
     @classmethod
     def over(cls, item: type[Item], array: NDArray[Any]) -> "Table[Item]":

@@ -1,61 +1,79 @@
-"""Deals rows out among threads that are already in compiled code, and so need no GIL for it."""
+"""Deals rows out among threads that are already in compiled code, and so need no GIL for it.
 
-import threading
+Each thread begins on its own lane of the rows, the same at every call, and then helps in the
+others. So a thread that is late or held up delays no more than the share that it has in hand.
+"""
+
+import struct
+from typing import Annotated
 
 from silkline._core.runtime.doors import kernel
-from silkline._core.runtime.record import Record, packer
+from silkline._core.runtime.record import CACHE_LINE, Record, Rows
 
-# The helpers leave this share of a thread's rows to the caller, and go back to Python meanwhile.
-# For the caller to sleep and be woken by them would take longer.
-LEFT_TO_CALLER = 1 / 100
-# Until the shares are opened, `next` is greater by this.
-SHUT = 1 << 60
-# A helper looks at them this often, for about 0.1 ms, and then leaves all the rows to the others.
+MOST_THREADS = 256
+# A helper looks this often, for about 0.1 ms, whether the shares are open. Then it gives up.
 MOST_LOOKS = 20_000
 
-_adding = threading.Lock()
+
+class Counter(Record):
+    """Several threads use it, and so only through `add_at_once`."""
+
+    count: int
+
+
+class Lane(Record):
+    """The rows from `next` to `end` are yet to be taken."""
+
+    padded_to = CACHE_LINE
+    next: Counter
+    end: int
 
 
 class Shares(Record):
-    """The rows from `next` to `end` are yet to be taken. `next` is first, for `add_to_next`."""
-
-    next: int
+    opened: Counter
+    first: int
     end: int
-    # The helpers take no share that begins here or later.
-    helpers_end: int
     threads: int
+    lanes: Annotated[Rows[Lane], MOST_THREADS]
 
 
-_pack = packer(Shares)
+_pack_into = struct.Struct("4q").pack_into
 
 
-def shares_of(first: int, end: int, threads: int) -> Shares:
-    """The caller's kernel must `open_shares`."""
-    return _pack(first + SHUT, end, end - int((end - first) / threads * LEFT_TO_CALLER), threads)
+def deal(shares: Shares, rows: range, threads: int) -> None:
+    """They are shut until the caller's kernel opens them."""
+    _pack_into(shares.memory, 0, False, rows.start, rows.stop, threads)
 
 
-def add_to_next(shares: Shares, rows: int) -> int:
-    """In one step, which no other thread can come between. Returns what it was."""
-    with _adding:
-        shares.next += rows
-        return shares.next - rows
+def add_at_once(counter: Counter, amount: int) -> int:
+    """In a kernel, no other thread can come between. Returns what it was."""
+    counter.count += amount
+    return counter.count - amount
 
 
 @kernel
 def open_shares(shares: Shares) -> None:
-    add_to_next(shares, -SHUT)
+    start = shares.first
+    for thread in range(shares.threads):
+        lane = shares.lanes[thread]
+        lane.next.count = start
+        lane.end = start = start + (shares.end - start) // (shares.threads - thread)
+    add_at_once(shares.opened, 1)
 
 
 @kernel
-def take_share(shares: Shares, is_helper: bool, least: int) -> tuple[int, int]:
+def take_share(shares: Shares, thread: int, fewest: int, most: int) -> tuple[int, int]:
     """The first row and the one after the last, or no rows. Ever fewer, so all end together."""
-    taken = add_to_next(shares, 0)
-    for _ in range(MOST_LOOKS):
-        if taken < SHUT:
-            break
-        taken = add_to_next(shares, 0)
-    if is_helper and taken >= shares.helpers_end:
-        return shares.end, shares.end
-    size = max(2 * (shares.end - taken) // (3 * shares.threads - 1), least)
-    first = add_to_next(shares, size)
-    return min(first, shares.end), min(first + size, shares.end)
+    looks = 0
+    while not add_at_once(shares.opened, 0):
+        looks += 1
+        if looks == MOST_LOOKS:
+            return 0, 0
+    for other in range(thread, thread + shares.threads):
+        lane = shares.lanes[other % shares.threads]
+        half = (lane.end - add_at_once(lane.next, 0)) // 2
+        size = min(max(half, fewest), most) if shares.threads > 1 else most
+        first = add_at_once(lane.next, size)
+        if first < lane.end:
+            return first, min(first + size, lane.end)
+    return 0, 0
