@@ -45,6 +45,29 @@ def test_a_cast_from_an_outlook_meets_what_it_would_from_the_root(seed, count, s
         assert cast(near, *way) == cast(view, *way)
 
 
+LONE_FACES = {
+    "wall": [(12, -200, 0), (12, 200, 0), (12, 200, 90), (12, -200, 90)],
+    "roof": [(-200, -200, 60), (200, -200, 60), (200, 200, 60), (-200, 200, 60)],
+    "floor": [(-200, -200, 0), (200, -200, 0), (200, 200, 0), (-200, 200, 0)],
+}
+
+
+@pytest.mark.parametrize("count", [1, 2])
+@pytest.mark.parametrize("face", LONE_FACES)
+def test_a_world_of_one_face_rides_as_it_does_with_another_far_away(face, count):
+    # Alone, the face is the whole tree: a leaf, with no branch over it.
+    triangles = np.array(LONE_FACES[face], float)[[[0, 1, 2], [0, 2, 3]][:count]]
+    worlds = soup(triangles), soup(triangles, np.eye(3)[None] + 5000)
+    alone, other = (sl.Swinger(world, (0, -60, 30), (0, 15, 0)) for world in worlds)
+    wish, modes = sl.Input(move=(0, 1), swing=True), set()
+    for _ in range(400):
+        state = alone.step(wish)
+        assert state.position == other.step(wish).position
+        assert bytes(alone._body.senses) == bytes(other._body.senses)
+        modes.add(state.mode)
+    assert ("ground" if face == "floor" else "swing") in modes
+
+
 @given(SEEDS, st.sampled_from([0.0, 0.5]), st.sampled_from([0.4, 3.0]))
 def test_the_room_at_a_place_is_never_overstated_and_is_exact_when_small(seed, half_spine, exact):
     dice = np.random.default_rng(seed)

@@ -28,7 +28,9 @@ new_outlooks = scratch_maker(Outlook, 1)
 
 @kernel
 def _fill(outlook: Outlook, world: Geometry, point: Vec3, reach: float) -> None:
-    outlook.centre, outlook.reach, extent = point, reach, Vec3(reach, reach, ANY_HEIGHT)
+    # A tree that is one leaf has no boxes to list, so its casts begin at the root.
+    outlook.centre, outlook.reach = point, reach if world.root > NOTHING else 0.0
+    extent = Vec3(reach, reach, ANY_HEIGHT)
     box, region = still_box(point, point), still_box(point - extent, point + extent)
     holding, opened, found, listed = new_waiting(), 0, int(world.root > NOTHING), 0
     holding[0].child = world.root
