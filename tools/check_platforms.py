@@ -8,8 +8,9 @@ On x86-64 Debian, with micromamba on the PATH:
 
 Each wheel is installed for a real Python of its platform, from conda-forge, which runs under
 qemu-user or Wine. There, `tests/pinned_rides.py` must give the pinned hashes, a replay recorded on
-this machine must verify, and a snapshot taken on it must restore and go on to the same bits. The
-exit status is 1 if any check fails, and 2 if the checks could not be set up.
+this machine must verify, and a snapshot taken on it must restore and go on to the same bits. A
+crowd must give the same bits on three threads as on one. The exit status is 1 if any check fails,
+and 2 if the checks could not be set up.
 """
 
 import argparse
@@ -22,6 +23,7 @@ import subprocess
 import sys
 import sysconfig
 import tempfile
+import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -52,6 +54,7 @@ CITY_SEED = 7
 FRAMES = 1000
 FRAME_SECONDS = 1 / 50
 REPLAY, SNAPSHOT, DIGEST = "ride.silk", "halfway.snapshot", "second-half.sha256"
+RIDERS, CROWD_TICKS, LEAST_HELP = 2000, 400, 0.1
 
 
 class SetupError(Exception):
@@ -132,7 +135,30 @@ def resume_snapshot() -> None:
     print(f"{FRAMES} more frames give {digest[:16]}")
 
 
-PARTS = {part.__name__: part for part in (record, describe, verify_replay, resume_snapshot)}
+def share_a_crowd() -> None:
+    import silkline as sl
+
+    world = sl.World.city(CITY_SEED)
+    starts = [world.spawn + sl.Vec3(0.0, 0.1 * row, 40.0) for row in range(RIDERS)]
+    alone, shared = sl.Crowd(world, starts), sl.Crowd(world, starts)
+    for crowd, threads in ((alone, 1), (shared, 3)):
+        crowd.move, crowd.swing = (0, 1), True
+        before = time.process_time(), time.thread_time()
+        for _ in range(CROWD_TICKS):
+            crowd.step(threads=threads)
+    # The caller would do all the rows itself, and as well, if no helper ever woke.
+    helped = 1.0 - (time.thread_time() - before[1]) / (time.process_time() - before[0])
+    if (alone.positions != shared.positions).any():
+        sys.exit("three threads and one differ")
+    if helped < LEAST_HELP:
+        sys.exit(f"the helpers did only {helped:.0%} of the work")
+    print(f"three threads give the bits of one, and the helpers did {helped:.0%} of the work")
+
+
+PARTS = {
+    part.__name__: part
+    for part in (record, describe, verify_replay, resume_snapshot, share_a_crowd)
+}
 
 
 # Getting the Pythons.
@@ -281,6 +307,7 @@ def check(python: Python, folder: Path) -> bool:
         "pinned rides": [PINNED_RIDES],
         "replay": [SCRIPT, "--part", "verify_replay"],
         "snapshot": [SCRIPT, "--part", "resume_snapshot"],
+        "threads": [SCRIPT, "--part", "share_a_crowd"],
     }
     print(python.name, flush=True)
     results = []
