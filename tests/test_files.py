@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from scenes import DATA, ROOT, python
 
 import silkline as sl
-from silkline._system.files import read_text
+from silkline._system.files import MISREAD_MARKS, read_text
 from silkline.riders.routes import read_routes
 
 UNICODE = [
@@ -43,6 +43,8 @@ def read(tmp_path_factory):
 @example(text="# coding: cp1252\nÉté\n", newline="\r\n")
 @example(text="+/v8 is how UTF-7 begins", newline="\n")
 def test_any_unicode_text_is_read_exactly(read, mark, codec, text, newline):
+    # Text that begins like a misread byte-order mark is taken for a damaged file, and refused.
+    assume(not text.startswith(MISREAD_MARKS))
     assert read(mark + text.replace("\n", newline).encode(codec)) == text
 
 
