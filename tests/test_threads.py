@@ -5,7 +5,7 @@ import weakref
 
 import numpy as np
 import pytest
-from scenes import PHYSICAL
+from scenes import PHYSICAL, python
 
 import silkline as sl
 from silkline._core.runtime import crew
@@ -97,6 +97,19 @@ def test_helpers_are_kept_for_later_calls_and_every_one_comes_to_work(monkeypatc
             break
         crowd.step(5, threads=4)
     assert not outcomes.any()
+
+
+def test_helpers_have_room_for_a_tick_however_small_the_programs_own_threads_are():
+    script = """
+import threading, numpy as np, silkline as sl
+world = sl.World.city()
+crowd = sl.Crowd(world, np.tile(world.spawn, (400, 1)))
+crowd.move, crowd.swing = (0, 1), True
+threading.stack_size(32768)
+crowd.step(120, threads=2)
+print(threading.stack_size())
+"""
+    assert python("-c", script).stdout == "32768\n"
 
 
 def test_several_callers_step_their_own_crowds_at_once():

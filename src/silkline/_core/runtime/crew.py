@@ -17,6 +17,8 @@ from silkline._core.runtime.record import CACHE_LINE, IS_PLAIN_PYTHON, Record, T
 from silkline._core.runtime.shares import MOST_THREADS, Shares, deal
 
 MOST_ARGUMENTS = 16
+# In bytes. A program may have given its own threads less than a tick needs.
+LEAST_STACK = 1 << 20
 # The caller looks this often whether a helper has finished, for about 0.1 ms, before it sleeps.
 # A helper's last share takes less time than to be woken would.
 MOST_LOOKS = 3000
@@ -88,15 +90,24 @@ def _address_in_python(name: str) -> int:
     return ctypes.cast(ctypes.pythonapi[name], ctypes.c_void_p).value or 0
 
 
-def _call_python(name: str, *addresses: int) -> int:
-    prototype = ctypes.PYFUNCTYPE(ctypes.c_size_t, *[ctypes.c_void_p] * len(addresses))
-    return int(prototype(_address_in_python(name))(*addresses))
+def _call_python(name: str, *words: int) -> int:
+    prototype = ctypes.PYFUNCTYPE(ctypes.c_size_t, *[ctypes.c_size_t] * len(words))
+    return int(prototype(_address_in_python(name))(*words))
 
 
 def _held_lock() -> int:
     lock = _call_python("PyThread_allocate_lock")
     _call_python("PyThread_acquire_lock", lock, 1)
     return lock
+
+
+def _start_thread(function: int, argument: int) -> None:
+    asked = _call_python("PyThread_get_stacksize")
+    _call_python("PyThread_set_stacksize", max(asked, LEAST_STACK))
+    try:
+        _call_python("PyThread_start_new_thread", function, argument)
+    finally:
+        _call_python("PyThread_set_stacksize", asked)
 
 
 @cache
@@ -134,8 +145,7 @@ class _Crew:
         helper.acquire = _address_in_python("PyThread_acquire_lock")
         helper.release = _address_in_python("PyThread_release_lock")
         helper.called, helper.finished = _held_lock(), _held_lock()
-        address = self.helpers.address + helper.start
-        _call_python("PyThread_start_new_thread", library.address_of(serve.__name__), address)
+        _start_thread(library.address_of(serve.__name__), self.helpers.address + helper.start)
         self.count += 1
 
 
