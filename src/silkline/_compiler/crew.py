@@ -4,18 +4,16 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.extending import lower_builtin, type_callable
 
+from silkline._compiler.pointers import declare
 from silkline._core.runtime import crew, doors
 from silkline._core.runtime.library import SYMBOL_PREFIX
 
 _WORD = ir.IntType(64)
 _CALLED = ir.FunctionType(ir.IntType(32), [_WORD.as_pointer(), _WORD])
 
-type_callable(crew.call_c)(lambda context: lambda function, pointer, number: types.int64)
 
-
-@lower_builtin(crew.call_c, types.Integer, types.Integer, types.Integer)  # type: ignore[untyped-decorator]
+@declare(crew.call_c, lambda function, pointer, number: types.int64, *[types.Integer] * 3)
 def _call_by_address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     function = builder.inttoptr(values[0], _CALLED.as_pointer())
     result = builder.call(function, [builder.inttoptr(values[1], _WORD.as_pointer()), values[2]])

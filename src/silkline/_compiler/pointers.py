@@ -133,7 +133,7 @@ class _TableModel(models.StructModel):  # type: ignore[misc]
         super().__init__(manager, kind, [("first", kind.item), ("count", types.int64)])
 
 
-def _declare(function: Any, result: Callable[..., Any], *arguments: Any) -> Callable[[Any], Any]:
+def declare(function: Any, result: Callable[..., Any], *arguments: Any) -> Callable[[Any], Any]:
     """Give `function` a result type; returns the decorator that takes its code generator."""
     type_callable(function)(lambda context: result)
     return lower_builtin(function, *arguments)  # type: ignore[no-any-return]
@@ -144,7 +144,7 @@ def _item_type(rows: Any, index: Any) -> Any:
     return rows.item if is_ours else None
 
 
-@_declare(operator.getitem, _item_type, RowsType, types.Integer)
+@declare(operator.getitem, _item_type, RowsType, types.Integer)
 def _index_rows(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     first = builder.bitcast(values[0], context.get_value_type(signature.return_type))
     return builder.gep(first, [context.cast(builder, values[1], signature.args[1], types.int64)])
@@ -159,22 +159,22 @@ def _index_table(context: Any, builder: Any, signature: Any, values: Any) -> Any
     return builder.gep(first, [index])
 
 
-@_declare(len, lambda table: types.int64 if isinstance(table, TableType) else None, TableType)
+@declare(len, lambda table: types.int64 if isinstance(table, TableType) else None, TableType)
 def _count_rows(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return builder.extract_value(values[0], 1)
 
 
-@_declare(code_of, lambda name: types.int64, types.IntEnumMember)
+@declare(code_of, lambda name: types.int64, types.IntEnumMember)
 def _code(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return values[0]
 
 
-@_declare(bits_of, lambda value: types.int64, types.float64)
+@declare(bits_of, lambda value: types.int64, types.float64)
 def _bits(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return builder.bitcast(values[0], ir.IntType(64))
 
 
-@_declare(add_at_once, lambda counter, amount: types.int64, RecordType, types.Integer)
+@declare(add_at_once, lambda counter, amount: types.int64, RecordType, types.Integer)
 def _add_at_once(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     count = builder.bitcast(values[0], ir.IntType(64).as_pointer())
     # A thread that sees the sum also sees all that was written before it.
@@ -192,7 +192,7 @@ def _reserve(context: Any, builder: Any, kind: Any) -> Any:
 def compile_as_stack_space(function: Any, item: type[Record], count: int) -> None:
     rows = RowsType(numba_type(item), count)
 
-    @_declare(function, lambda: rows)
+    @declare(function, lambda: rows)
     def reserve(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return _reserve(context, builder, rows)
 
@@ -200,7 +200,7 @@ def compile_as_stack_space(function: Any, item: type[Record], count: int) -> Non
 def compile_as_view(function: Any, item: type[Record]) -> None:
     rows = RowsType(numba_type(item), 0)
 
-    @_declare(function, lambda record: rows, RecordType)
+    @declare(function, lambda record: rows, RecordType)
     def view(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return builder.bitcast(values[0], context.get_value_type(rows))
 
@@ -217,7 +217,7 @@ def _hot_bytes(record: RecordType, start: int) -> Iterator[int]:
             yield from range(start + offset, start + offset + 8 * getattr(kind, "count", 1), 8)
 
 
-@_declare(
+@declare(
     prefetch, lambda record, piece, pieces: types.none, RecordType, types.Integer, types.Integer
 )
 def _prefetch(context: Any, builder: Any, signature: Any, values: Any) -> Any:
@@ -235,7 +235,7 @@ def _prefetch(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return context.get_dummy_value()
 
 
-@_declare(copy_record, lambda target, source: types.none, RecordType, RecordType)
+@declare(copy_record, lambda target, source: types.none, RecordType, RecordType)
 def _copy(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     # Two records of one type are the same record or do not overlap, which LLVM's memcpy allows.
     size = signature.args[0].size
@@ -249,7 +249,7 @@ def _copy(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return context.get_dummy_value()
 
 
-@_declare(clone, lambda record: record, RecordType)
+@declare(clone, lambda record: record, RecordType)
 def _clone(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     twin = _reserve(context, builder, signature.return_type)
     _copy(context, builder, signature, [twin, values[0]])

@@ -11,12 +11,7 @@ from silkline._core.packing import PackedBody, close_row, new_bodies, open_row
 from silkline._core.ropes import grip
 from silkline._core.roster import FullBody
 from silkline._core.runtime.doors import entry
-from silkline._core.runtime.record import (
-    Record,
-    Table,
-    clone,
-    copy_record,
-)
+from silkline._core.runtime.record import Record, Table, clone, copy_record
 from silkline.spatial.values import Vec3
 
 

@@ -127,7 +127,6 @@ class _Crew:
         # The helpers outlive Python's own end, so their records must never be freed.
         _call_python("Py_IncRef", id(self.helpers))
         self.words, self.shares = (ctypes.c_int64 * MOST_ARGUMENTS)(), Shares.blank()
-        self.opened = self.shares.opened
 
     def run(self, entry: Callable[..., None], count: int, words: list[Any]) -> None:
         while self.count < count:
@@ -168,6 +167,6 @@ def together(entry: Callable[..., None], rows: range, threads: int, *values: Any
             entry(*values, crew.shares, 0)
         else:
             crew.run(entry, threads - 1, [*values, crew.shares])
-        return crew.opened.count > 0
+        return crew.shares.opened.count > 0
     finally:
         _idle.append(crew)
